@@ -1,0 +1,123 @@
+//! Keeps freed device memory for reuse, so that a steady loop allocates nothing.
+
+use crate::{Result, stats};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::ops::Deref;
+use std::rc::Rc;
+
+const SMALLEST_BLOCK: usize = 256;
+/// A pool may always hold this much. Past it, it holds no more than twice what was ever in use at once.
+const FREE_ALLOWANCE: usize = 64 << 20;
+
+/// Rounds up to one of eight sizes in each doubling, so that near sizes share blocks.
+fn block_size(bytes: usize) -> usize {
+    let step = (1usize << bytes.max(1).ilog2().saturating_sub(3)).max(SMALLEST_BLOCK);
+    bytes.checked_next_multiple_of(step).unwrap_or(bytes)
+}
+
+struct Shelves<T> {
+    /// By size. Each block has the time at which it was freed, and the oldest comes first.
+    free: FxHashMap<usize, Vec<(u64, T)>>,
+    clock: u64,
+    free_bytes: usize,
+    used_bytes: usize,
+    peak_used_bytes: usize,
+}
+
+impl<T> Shelves<T> {
+    fn evict_down_to(&mut self, limit: usize) {
+        while self.free_bytes > limit {
+            let oldest = self.free.iter_mut().filter(|(_, blocks)| !blocks.is_empty()).min_by_key(|(_, b)| b[0].0);
+            let Some((&size, blocks)) = oldest else { return };
+            let count = (self.free_bytes - limit).div_ceil(size).min(blocks.len());
+            blocks.drain(..count);
+            self.free_bytes -= count * size;
+            stats::count(|stats| stats.bytes_pooled -= (count * size) as u64);
+        }
+    }
+}
+
+pub struct Pool<T>(Rc<RefCell<Shelves<T>>>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        let shelves = Shelves { free: FxHashMap::default(), clock: 0, free_bytes: 0, used_bytes: 0, peak_used_bytes: 0 };
+        Self(Rc::new(RefCell::new(shelves)))
+    }
+}
+
+impl<T> Pool<T> {
+    /// A block of at least `bytes`. `create` makes a new one of the size that it is given, a multiple of 256.
+    pub fn take(&self, bytes: usize, create: impl Fn(usize) -> Result<T>) -> Result<Pooled<T>> {
+        let size = block_size(bytes);
+        let shelves = &mut *self.0.borrow_mut();
+        let block = if let Some((_, block)) = shelves.free.get_mut(&size).and_then(Vec::pop) {
+            shelves.free_bytes -= size;
+            stats::count(|stats| stats.bytes_pooled -= size as u64);
+            block
+        } else {
+            shelves.evict_down_to(FREE_ALLOWANCE.max(shelves.peak_used_bytes.saturating_mul(2)));
+            let block = create(size).or_else(|_| {
+                shelves.evict_down_to(0);
+                create(size)
+            })?;
+            stats::count(|stats| stats.buffers_allocated += 1);
+            block
+        };
+        shelves.used_bytes += size;
+        shelves.peak_used_bytes = shelves.peak_used_bytes.max(shelves.used_bytes);
+        stats::count(|stats| stats.bytes_in_use += size as u64);
+        Ok(Pooled { block: Some(block), size, home: Rc::clone(&self.0) })
+    }
+}
+
+/// A block that goes back to its pool when dropped.
+pub struct Pooled<T> {
+    block: Option<T>,
+    size: usize,
+    home: Rc<RefCell<Shelves<T>>>,
+}
+
+impl<T> Deref for Pooled<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.block.as_ref().expect("only drop takes the block")
+    }
+}
+
+impl<T> Drop for Pooled<T> {
+    fn drop(&mut self) {
+        let shelves = &mut *self.home.borrow_mut();
+        shelves.clock += 1;
+        shelves.free.entry(self.size).or_default().extend(self.block.take().map(|block| (shelves.clock, block)));
+        shelves.used_bytes -= self.size;
+        shelves.free_bytes += self.size;
+        stats::count(|stats| {
+            stats.bytes_in_use -= self.size as u64;
+            stats.bytes_pooled += self.size as u64;
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_sizes_share_a_block() {
+        let pool = Pool::default();
+        drop(pool.take(100_000, Ok).unwrap());
+        assert_eq!(*pool.take(100_100, |_| panic!("the pool has a block")).unwrap(), 106_496);
+    }
+
+    #[test]
+    fn ever_growing_sizes_do_not_pile_up() {
+        let pool = Pool::default();
+        for megabytes in 1..=1000 {
+            drop(pool.take(megabytes << 20, Ok).unwrap());
+        }
+        assert!(stats::snapshot().bytes_pooled <= 3 << 30);
+    }
+}
