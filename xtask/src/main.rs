@@ -1,1 +1,72 @@
-fn main() {}
+//! `cargo xtask`: one command for each job of building, serving and checking gradbook.
+
+mod build;
+mod check;
+mod process;
+mod serve;
+mod tools;
+mod workspace;
+
+use anyhow::{Context, Result, bail};
+use build::Variant;
+use std::process::ExitCode;
+use workspace::Workspace;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  start [--port N]     build the site, serve it on loopback and open the notebook
+  dist                 build the site in dist/ and the binary in target/release/
+  kernel [jspi|plain]  build only dist/kernel/: both variants, or the one named
+  page                 build only the page in dist/, keeping dist/kernel/
+  lint                 run rustfmt, ruff, mypy, eslint, tsc and clippy
+  test                 run every test, the browser's too
+
+Each command installs the tools that it lacks: see docs/building.md.";
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("xtask: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<()> {
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let workspace = &Workspace::locate()?;
+    match arguments[..] {
+        ["start"] => start(workspace, None),
+        ["start", "--port", port] => {
+            start(workspace, Some(port.parse().with_context(|| format!("{port:?} is not a port number"))?))
+        }
+        ["dist"] => {
+            build::site(workspace)?;
+            build::binary(workspace)
+        }
+        ["kernel"] => build::kernel(workspace, &Variant::ALL),
+        ["kernel", "jspi"] => build::kernel(workspace, &[Variant::Jspi]),
+        ["kernel", "plain"] => build::kernel(workspace, &[Variant::Plain]),
+        ["page"] => build::page(workspace),
+        ["lint"] => check::lint(workspace),
+        ["test"] => check::test(workspace),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("cannot understand `{}`\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+fn start(workspace: &Workspace, port: Option<u16>) -> Result<()> {
+    // Before the build, so that a port in use is reported now and not in ten minutes.
+    let site = serve::Site::bind(workspace.dist(), port)?;
+    build::site(workspace)?;
+    println!("The notebook is at {} (Ctrl-C stops the server).", site.url());
+    site.open_in_browser();
+    site.serve();
+    Ok(())
+}

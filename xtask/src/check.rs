@@ -1,0 +1,44 @@
+//! Runs the linters and the tests.
+
+use crate::build::{self, Variant};
+use crate::process::Run;
+use crate::tools::{self, WASM, WasmTools};
+use crate::workspace::Workspace;
+use anyhow::Result;
+
+/// The quick linters come first, so that their findings don't wait for clippy.
+pub fn lint(workspace: &Workspace) -> Result<()> {
+    let wasm = WasmTools::get(workspace)?;
+    tools::install_rust_linters(workspace, &wasm)?;
+    workspace.command("cargo").args(["fmt", "--all", "--check"]).run()?;
+
+    let python = tools::install_python_linters(workspace)?;
+    workspace.command(python.join("ruff")).arg("check").run()?;
+    workspace.command(python.join("mypy")).run()?;
+
+    tools::install_node_packages(workspace)?;
+    workspace.command("npm").args(["run", "--silent", "lint"]).run()?;
+
+    // In release, clippy shares its build scripts and macros with the builds that are tested and shipped.
+    let deny = ["--", "--deny", "warnings"];
+    let clippy = ["clippy", "--release", "--locked"];
+    workspace.command("cargo").args(clippy).args(["--workspace", "--all-targets"]).args(deny).run()?;
+    wasm.command("cargo").args(clippy).args(["--target", WASM, "--package", "gradbook-web-page"]).args(deny).run()?;
+    for variant in Variant::ALL {
+        wasm.command("cargo").arg("clippy").args(variant.cargo_arguments()).args(deny).run()?;
+    }
+    Ok(())
+}
+
+pub fn test(workspace: &Workspace) -> Result<()> {
+    tools::install_test_packages(workspace)?;
+    workspace.command("cargo").args(["test", "--release", "--workspace", "--locked"]).run()?;
+    // The tests have built the binary. Building it alone could resolve other features, and so a second RustPython.
+    build::place_binary(workspace)?;
+    build::site(workspace)?;
+
+    let mut suites = build::entries(&workspace.root.join("tests/browser"))?;
+    suites.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));
+    // One at a time: each starts a browser that trains on every core.
+    workspace.command("node").args(["--test", "--test-concurrency=1", "--test-reporter=spec"]).args(suites).run()
+}
