@@ -42,7 +42,8 @@ pub struct Pool<T>(Rc<RefCell<Shelves<T>>>);
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        let shelves = Shelves { free: FxHashMap::default(), clock: 0, free_bytes: 0, used_bytes: 0, peak_used_bytes: 0 };
+        let shelves =
+            Shelves { free: FxHashMap::default(), clock: 0, free_bytes: 0, used_bytes: 0, peak_used_bytes: 0 };
         Self(Rc::new(RefCell::new(shelves)))
     }
 }

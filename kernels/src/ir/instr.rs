@@ -10,7 +10,12 @@ pub type Reg = usize;
 pub enum Instr {
     Load(View),
     /// Loads from the view's position plus `stride * index`. The index is I32 or I64, clamped to `0..bound`.
-    Gather { view: View, index: Reg, stride: isize, bound: usize },
+    Gather {
+        view: View,
+        index: Reg,
+        stride: isize,
+        bound: usize,
+    },
     /// A run-time scalar, encoded by [`crate::Scalar::to_bits`].
     Arg(ArgId, DType),
     /// The routine's result for this element.
@@ -26,7 +31,11 @@ pub enum Instr {
     /// Both operands have one dtype.
     Binary(BinaryOp, Reg, Reg),
     /// The condition is Bool.
-    Select { condition: Reg, then: Reg, otherwise: Reg },
+    Select {
+        condition: Reg,
+        then: Reg,
+        otherwise: Reg,
+    },
 }
 
 /// `Neg`, `Abs` and `Sign` take integers and floats, `Not` takes Bool, and the rest take floats.

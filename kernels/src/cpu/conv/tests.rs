@@ -1,0 +1,94 @@
+//! Checks the three passes against their definition, on random geometries and machines.
+
+use super::{Wanted, lengths, run_on};
+use crate::cpu::matmul::machine::Machine;
+use crate::cpu::matmul::tests::{Sample, assert_computes, values};
+use crate::ir::ConvGeometry;
+use fastrand::Rng;
+use ndarray::{Array4, indices};
+
+fn random_geometry(rng: &mut Rng) -> ConvGeometry {
+    loop {
+        let groups = rng.choice([1, 1, 1, 2, 5]).unwrap();
+        let mut up_to = |limits: &[usize]| {
+            let limit = *rng.choice(limits).unwrap();
+            rng.usize(1..=limit)
+        };
+        let mut g = ConvGeometry {
+            batch: up_to(&[2, 8, 70]),
+            in_channels: groups * up_to(&[1, 8, 80]),
+            out_channels: groups * up_to(&[1, 8, 80]),
+            groups,
+            input: [up_to(&[6, 12, 40]), up_to(&[6, 12, 40, 300])],
+            window: [0; 2].map(|_| up_to(&[3, 5])),
+            stride: [0; 2].map(|_| up_to(&[1, 4])),
+            padding: [0; 2].map(|_| up_to(&[1, 5]) - 1),
+            dilation: [0; 2].map(|_| up_to(&[1, 3])),
+        };
+        match rng.u8(..50) {
+            0 => g.batch = 0,
+            1..4 => (g.window, g.stride, g.padding) = ([1; 2], [1; 2], [0; 2]),
+            _ => {}
+        }
+        let fits = (0..2).all(|axis| g.dilation[axis] * (g.window[axis] - 1) < g.input[axis] + 2 * g.padding[axis]);
+        if fits && super::multiply_adds(&g) < 300_000.0 {
+            return g;
+        }
+    }
+}
+
+/// `y`, `dx` and `dw`, one multiplication at a time.
+fn by_definition<T: Sample>(g: &ConvGeometry, [x, w, dy]: [&[T]; 3]) -> [Vec<f64>; 3] {
+    let (inputs, outputs, [height, width]) = (g.in_channels / g.groups, g.out_channels / g.groups, g.output());
+    let array =
+        |values: &[T], shape| Array4::from_shape_vec(shape, values.iter().map(|&v| v.into()).collect()).unwrap();
+    let x: Array4<f64> = array(x, [g.batch, g.in_channels, g.input[0], g.input[1]]);
+    let w = array(w, [g.out_channels, inputs, g.window[0], g.window[1]]);
+    let dy = array(dy, [g.batch, g.out_channels, height, width]);
+    let [mut y, mut dx, mut dw] = [&dy, &x, &w].map(|like| Array4::<f64>::zeros(like.dim()));
+    for at @ (image, output, row, column) in indices(dy.dim()) {
+        for (input, down, across) in indices((inputs, g.window[0], g.window[1])) {
+            let source = |axis: usize, target: usize, tap: usize| {
+                (target * g.stride[axis] + tap * g.dilation[axis]).wrapping_sub(g.padding[axis])
+            };
+            let from = (image, output / outputs * inputs + input, source(0, row, down), source(1, column, across));
+            let weight = (output, input, down, across);
+            if let Some(value) = x.get(from) {
+                y[at] += value * w[weight];
+                dx[from] += dy[at] * w[weight];
+                dw[weight] += dy[at] * value;
+            }
+        }
+    }
+    [y, dx, dw].map(|result| result.into_iter().collect())
+}
+
+fn check_random_convolutions<T: Sample>(cases: u64) {
+    for seed in 0..cases {
+        let rng = &mut Rng::with_seed(seed);
+        let (machine, g) = (Machine::<T>::random(rng), random_geometry(rng));
+        let [x, w, dy] = lengths(&g).map(|length| values::<T>(rng, length));
+        let [y, dx, dw] = by_definition(&g, [&x, &w, &dy]);
+        let mut passes = vec![(Wanted::Output, [&x[..], &w], y), (Wanted::InputGradient, [&dy, &w], dx)];
+        // Whether an infinite `dy` times the padding's zero counts as NaN or as nothing is left open.
+        if g.padding == [0; 2] || dy.iter().all(|&value| value.into().is_finite()) {
+            passes.push((Wanted::WeightGradient, [&dy, &x], dw));
+        }
+        for (wanted, operands, expected) in passes {
+            // SAFETY: `out` is as long as `expected`.
+            assert_computes(&expected, &format!("seed {seed}, {wanted:?} of {g:?}"), |out, finished| unsafe {
+                run_on(&machine, &g, wanted, operands, out, finished)
+            });
+        }
+    }
+}
+
+#[test]
+fn single_precision_matches_the_definition() {
+    check_random_convolutions::<f32>(1500);
+}
+
+#[test]
+fn double_precision_matches_the_definition() {
+    check_random_convolutions::<f64>(500);
+}
