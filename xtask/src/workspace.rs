@@ -23,7 +23,10 @@ impl Workspace {
             Some(folder) => path::absolute(folder).context("CARGO_TARGET_DIR is not a usable path")?,
             None => root.join("target"),
         };
-        let cache = env::home_dir().context("no home folder to keep tools in: set HOME")?.join(".cache/gradbook");
+        let cache = match env::var_os("GRADBOOK_TOOLS") {
+            Some(folder) => path::absolute(folder).context("GRADBOOK_TOOLS is not a usable path")?,
+            None => env::home_dir().context("no home folder: set GRADBOOK_TOOLS")?.join(".cache/gradbook"),
+        };
         Ok(Self { root, target, cache })
     }
 

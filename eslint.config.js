@@ -1,0 +1,14 @@
+// eslint's recommended rules, with the globals of the place where each file runs.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["dist/", "target/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["web/kernel/js/**"], languageOptions: { globals: globals.worker } },
+  // Browser tests hold functions that run in the page.
+  { files: ["web/page/js/*.js", "tests/browser/**"], languageOptions: { globals: globals.browser } },
+];
