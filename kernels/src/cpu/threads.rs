@@ -2,6 +2,12 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 use super::crew;
+use std::ops::Range;
+
+/// The least work worth a task: about two microseconds, in the units of [`split`].
+const TASK_COST: usize = 1 << 16;
+/// More than one, so that a thread that starts late leaves most of its share to the others.
+const TASKS_PER_THREAD: usize = 8;
 
 /// How many threads may work on one kernel, the caller included.
 pub(crate) fn count() -> usize {
@@ -21,4 +27,17 @@ pub(crate) fn for_each(tasks: usize, work: impl Fn(usize) + Sync) {
         return;
     }
     (0..tasks).for_each(work);
+}
+
+/// Calls `work` on ranges that cover `0..items`, from as many threads as the work is worth.
+/// The unit of `item_cost` is one vectorised addition of one `f32`.
+pub(super) fn split(items: usize, item_cost: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
+    let worthwhile = (items.saturating_mul(item_cost) / TASK_COST).min(items);
+    if worthwhile < 2 || count() == 1 {
+        return work(0..items);
+    }
+    let hands = count().min(worthwhile);
+    let tasks = hands * (worthwhile / hands).min(TASKS_PER_THREAD);
+    let boundary = |task: usize| (task as u64 * items as u64 / tasks as u64) as usize;
+    for_each(tasks, |task| work(boundary(task)..boundary(task + 1)));
 }

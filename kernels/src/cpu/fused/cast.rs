@@ -1,0 +1,53 @@
+//! The loops that convert between dtypes.
+
+use super::loops::{Loop, compile, unary};
+use crate::cpu::simd::{Plain, with_simd};
+use crate::{DType, Scalar};
+use half::f16;
+
+/// `None` if the bytes stay as they are.
+pub(super) fn cast_loop(from: DType, to: DType) -> Option<Loop> {
+    use DType::{Bool, F16, F32, F64, I8, I32, I64, U8};
+    Some(match (from, to) {
+        _ if from == to => return None,
+        (Bool | U8 | I8, U8 | I8) => return None,
+        (Bool | U8, F32) => with_simd!(simd => unary(simd, |a: u8| f32::from(a))),
+        (I32, F32) => with_simd!(simd => unary(simd, |a: i32| a as f32)),
+        (F32, Bool) => with_simd!(simd => unary(simd, |a: f32| a != 0.0)),
+        (Bool | U8, I64) => unary(Plain, |a: u8| i64::from(a)),
+        (I8, I64) => unary(Plain, |a: i8| i64::from(a)),
+        (I32, I64) => unary(Plain, |a: i32| i64::from(a)),
+        (I64, U8 | I8) => unary(Plain, |a: i64| a as u8),
+        (I64, I32) => unary(Plain, |a: i64| a as i32),
+        (I64, F32) => unary(Plain, |a: i64| a as f32),
+        (I64, F64) => unary(Plain, |a: i64| a as f64),
+        (F16, F32) => unary(Plain, f16::to_f32),
+        (F32, I32) => unary(Plain, |a: f32| a as i64 as i32),
+        (F32, I64) => unary(Plain, |a: f32| a as i64),
+        (F32, F16) => unary(Plain, f16::from_f32),
+        (F32, F64) => unary(Plain, |a: f32| f64::from(a)),
+        (F64, F32) => unary(Plain, |a: f64| a as f32),
+        _ => through_scalar(from, to),
+    })
+}
+
+/// One slower loop serves all the rare pairs.
+fn through_scalar(from: DType, to: DType) -> Loop {
+    compile(Plain, move |call| {
+        let convert = |i: usize| {
+            let bits = match from.size() {
+                1 => call.input::<u8>(0)[i].into(),
+                2 => call.input::<u16>(0)[i].into(),
+                4 => call.input::<u32>(0)[i].into(),
+                _ => call.input::<u64>(0)[i],
+            };
+            Scalar::from_bits(bits, from).to_bits(to)
+        };
+        match to.size() {
+            1 => call.fill(|i| convert(i) as u8),
+            2 => call.fill(|i| convert(i) as u16),
+            4 => call.fill(|i| convert(i) as u32),
+            _ => call.fill(convert),
+        }
+    })
+}

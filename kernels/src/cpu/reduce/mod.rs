@@ -1,0 +1,175 @@
+//! Reductions, as passes that each shorten the reduced axis by a fixed factor.
+//!
+//! The order of additions depends on the shape alone, never on the threads, and errors grow with the number of
+//! passes. The first pass reads the kernel's body, and each later one the partial results of the pass before.
+
+mod fold;
+pub(super) mod rank;
+
+use super::fused::{Body, TILE};
+use super::memory::{Address, Frame, LINE, Workspace};
+use super::threads;
+use crate::ir::{Reduce, ReduceOp, Reduction};
+use crate::{DType, Result};
+use fold::{Fold, Tile};
+use rank::Ranked;
+use std::ops::Range;
+
+/// How many rows a partial result covers, unless more fit in one tile.
+const CHUNK_ROWS: usize = 64;
+
+/// Reduces `[outer, extent, inner]` to `[outer, chunks, inner]`.
+#[derive(Clone, Copy)]
+struct Pass {
+    outer: usize,
+    extent: usize,
+    inner: usize,
+    chunks: usize,
+    chunk_rows: usize,
+}
+
+impl Pass {
+    fn new(outer: usize, extent: usize, inner: usize) -> Self {
+        let chunk_rows = CHUNK_ROWS.max(TILE / inner).min(extent);
+        Self { outer, extent, inner, chunks: extent.div_ceil(chunk_rows), chunk_rows }
+    }
+
+    fn result_count(&self) -> usize {
+        self.outer * self.chunks * self.inner
+    }
+
+    /// How many whole `[extent, inner]` slabs fit in a tile.
+    fn slabs_per_tile(&self) -> usize {
+        TILE / (self.extent * self.inner)
+    }
+
+    /// How many pieces of work, which share no result, there are, and the most elements in one.
+    fn items(&self) -> (usize, usize) {
+        match self.slabs_per_tile() {
+            0 => (self.outer * self.chunks * self.inner.div_ceil(TILE), self.chunk_rows * self.inner.min(TILE)),
+            slabs => (self.outer.div_ceil(slabs), TILE),
+        }
+    }
+
+    /// Calls `visit` with each tile of some items, its first element, and its first result.
+    fn for_each_tile(&self, items: Range<usize>, mut visit: impl FnMut(Tile, usize, usize)) {
+        let Self { outer, extent, inner, chunks, chunk_rows } = *self;
+        if let group @ 1.. = self.slabs_per_tile() {
+            for slab in items.map(|item| item * group) {
+                let tile = Tile { slabs: group.min(outer - slab), rows: extent, width: inner, resumed: false };
+                visit(tile, slab * extent * inner, slab * inner);
+            }
+            return;
+        }
+        let (strips, tile_rows) = (inner.div_ceil(TILE), (TILE / inner).max(1));
+        for item in items {
+            let (partial, column) = (item / strips, item % strips * TILE);
+            let (slab, first_row) = (partial / chunks, partial % chunks * chunk_rows);
+            let (width, end_row) = (TILE.min(inner - column), extent.min(first_row + chunk_rows));
+            let mut row = first_row;
+            while row < end_row {
+                let tile = Tile { slabs: 1, rows: tile_rows.min(end_row - row), width, resumed: row > first_row };
+                visit(tile, (slab * extent + row) * inner + column, partial * inner + column);
+                row += tile_rows;
+            }
+        }
+    }
+}
+
+struct Output {
+    reduction: Reduction,
+    dtype: DType,
+    fold: Fold,
+    /// For each pass, where in the workspace its results go, or `None` for the reduction's slot.
+    partials: Vec<Option<usize>>,
+}
+
+pub(super) struct Reductions {
+    passes: Vec<Pass>,
+    outputs: Vec<Output>,
+    workspace_bytes: usize,
+}
+
+thread_local! {
+    static PARTIALS: Workspace = const { Workspace::new() };
+}
+
+impl Reductions {
+    pub fn new(reduce: &Reduce, dtypes: &[DType]) -> Result<Self> {
+        let first = Pass::new(reduce.outer, reduce.extent, reduce.inner);
+        let next = |pass: &Pass| (pass.chunks > 1).then(|| Pass::new(pass.outer, pass.chunks, pass.inner));
+        let passes: Vec<Pass> = std::iter::successors(Some(first), next).collect();
+        let (mut outputs, mut workspace_bytes) = (Vec::new(), 0usize);
+        for reduction in &reduce.results {
+            let dtype = dtypes[reduction.value];
+            let fold = Fold::new(reduction.op, dtype)?;
+            let ranked = matches!(reduction.op, ReduceOp::ArgMax | ReduceOp::ArgMin);
+            let mut reserve = |pass: &Pass| {
+                let offset = workspace_bytes;
+                let bytes = pass.result_count().next_multiple_of(LINE).saturating_mul(fold.size);
+                workspace_bytes = offset.saturating_add(bytes);
+                offset
+            };
+            let partials = passes.iter().map(|pass| (ranked || pass.chunks > 1).then(|| reserve(pass))).collect();
+            outputs.push(Output { reduction: reduction.clone(), dtype, fold, partials });
+        }
+        Ok(Self { passes, outputs, workspace_bytes })
+    }
+
+    /// # Safety
+    /// The kernel that `body` came from keeps the IR's promises on this frame.
+    pub unsafe fn run(&self, frame: Frame, body: &Body) -> Result<()> {
+        let workspace = PARTIALS.with(|partials| partials.reserve(self.workspace_bytes))?;
+        let results_of = |output: &Output, pass: usize| match output.partials[pass] {
+            Some(offset) => workspace.plus(offset),
+            None => frame.slots[output.reduction.slot],
+        };
+        for (number, pass) in self.passes.iter().enumerate() {
+            let (items, item_len) = pass.items();
+            let cost = 2 * self.outputs.len() + if number == 0 { body.cost() } else { 0 };
+            threads::split(items, item_len * cost, &|items| {
+                let evaluator = body.evaluator(frame);
+                // SAFETY: the tiles of a pass cover each element once, and only one item writes each result.
+                pass.for_each_tile(items, |tile, element, result| unsafe {
+                    if number == 0 {
+                        evaluator.run_tile(element..element + tile.slabs * tile.rows * tile.width);
+                    }
+                    for (reduction, output) in self.outputs.iter().enumerate() {
+                        let values = match number {
+                            0 => evaluator.reduced(reduction, element),
+                            _ => results_of(output, number - 1).plus(element * output.fold.size),
+                        };
+                        output.fold.run(tile, values, results_of(output, number).plus(result * output.fold.size));
+                    }
+                });
+            });
+        }
+        for output in &self.outputs {
+            // SAFETY: the last pass has filled these results, and its threads are done.
+            unsafe { self.finish(output, results_of(output, self.passes.len() - 1), frame) };
+        }
+        Ok(())
+    }
+
+    /// Turns sums into means, and ranks into positions.
+    unsafe fn finish(&self, output: &Output, results: Address, frame: Frame) {
+        let Pass { outer, extent, inner, .. } = self.passes[0];
+        let count = outer * inner;
+        // SAFETY: `results` holds `count` of the fold's type, and the slot has room for as many positions.
+        unsafe {
+            match (output.reduction.op, output.dtype) {
+                (ReduceOp::Mean, DType::F32) => {
+                    results.slice_mut(count).iter_mut().for_each(|x: &mut f32| *x /= extent as f32)
+                }
+                (ReduceOp::Mean, _) => results.slice_mut(count).iter_mut().for_each(|x: &mut f64| *x /= extent as f64),
+                (ReduceOp::ArgMax | ReduceOp::ArgMin, _) => {
+                    let positions = frame.slots[output.reduction.slot].slice_mut::<i64>(count);
+                    for (position, &ranked) in positions.iter_mut().zip(results.slice::<Ranked>(count)) {
+                        *position = (rank::element(ranked) / inner % extent) as i64;
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
