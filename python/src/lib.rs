@@ -1,1 +1,16 @@
+//! gradbook's Python: a [`Kernel`] runs cells, scripts and notebooks on a [`Host`], and reports in [`Output`]s.
 
+mod cell_compiler;
+mod embedded;
+mod host;
+mod interpreter;
+mod kernel;
+mod notebook;
+mod output;
+mod session;
+mod system;
+
+pub use host::{Download, FolderEntry, Host};
+pub use kernel::{Kernel, Outcome, Run, is_notebook};
+pub use notebook::Notebook;
+pub use output::{Bundle, Output, Stream};

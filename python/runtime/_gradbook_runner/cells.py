@@ -1,0 +1,68 @@
+"""Executes a notebook's cell."""
+
+from __future__ import annotations
+
+import linecache
+import sys
+
+import _gradbook_host
+import _gradbook_system
+
+from .failures import run_guarded
+from .representations import bundle_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
+
+class UsageError(Exception):
+    """A cell uses IPython's syntax where gradbook has only Python's."""
+
+    __module__ = "builtins"  # So that a traceback shows the name alone.
+
+
+def execute_cell(source: str, execution_count: int) -> int | None:
+    """Give an exit status if the cell raised anything."""
+    _gradbook_host.in_notebook = True
+    return run_guarded(lambda: evaluate(source, execution_count))
+
+
+def evaluate(source: str, execution_count: int) -> None:
+    filename = f"<cell {execution_count}>"
+    lines = [line + "\n" for line in source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")]
+    linecache.cache[filename] = (len(source), None, lines.copy(), filename)
+    statements, expression = compile_with_magics(lines, filename)
+
+    namespace = sys.modules["__main__"].__dict__
+    exec(statements, namespace)
+    value = None if expression is None else eval(expression, namespace)
+    if value is not None:
+        remember(value)
+        _gradbook_system.publish_result(bundle_of(value), execution_count)
+
+
+def remember(value: object) -> None:
+    """Set `_` as Python's own prompt does: among the builtins, where a user's variable of that name hides it."""
+    sys.modules["builtins"]._ = value  # type: ignore[attr-defined]
+
+
+def compile_with_magics(lines: list[str], filename: str) -> tuple[CodeType, CodeType | None]:
+    """Only a line that Python rejects can be a magic, so `%` and `!` in strings and expressions are left alone."""
+    while True:
+        try:
+            return _gradbook_system.compile_cell("".join(lines), filename)
+        except SyntaxError as error:
+            number = error.lineno or 0
+            line = lines[number - 1] if 1 <= number <= len(lines) else ""
+            command = line.strip()
+            if not command.startswith(("%", "!")):
+                command = command.partition("=")[2].lstrip()  # As in `files = !ls`.
+            if not command.startswith(("%", "!")):
+                raise
+        if line.partition("#")[0].split() == ["%matplotlib", "inline"]:
+            lines[number - 1] = line[: line.index("%")] + "pass\n"
+        elif command.startswith("!"):
+            raise UsageError(f"line {number}: shell commands are not supported: {command}")
+        else:
+            raise UsageError(f"line {number}: magics other than `%matplotlib inline` are not supported: {command}")

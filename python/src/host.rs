@@ -1,0 +1,55 @@
+//! What the interpreter needs from the place where it runs: a process, or a web worker.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use crate::{Output, Stream};
+
+/// Output, clock, interrupt, network and files.
+pub trait Host {
+    /// Delivers an output at once. An error is raised in Python as `OSError`.
+    fn publish(&self, output: &Output) -> io::Result<()>;
+
+    fn is_terminal(&self, stream: Stream) -> bool;
+
+    /// Time since an arbitrary start.
+    fn monotonic(&self) -> Duration;
+
+    /// Waits. Long sleeps are asked for in short slices, with [`Host::take_interrupt`] between them.
+    fn sleep(&self, duration: Duration);
+
+    /// Whether the user has asked to stop since the last call. A host whose interrupts arrive as SIGINT leaves them to
+    /// Python's `signal` module.
+    fn take_interrupt(&self) -> bool {
+        false
+    }
+
+    /// Starts an HTTP GET. A status that is not a success is an error.
+    fn open_url(&self, url: &str) -> io::Result<Download>;
+
+    /// What the host provides in the folder at an absolute path.
+    ///
+    /// Only wasm asks: there Python's file system is in memory, and starts as a lazy copy of these files. Natively
+    /// Python uses the operating system's.
+    fn list_folder(&self, _path: &str) -> io::Result<Vec<FolderEntry>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// The contents of a file that [`Host::list_folder`] named.
+    fn read_file(&self, _path: &str) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+/// The body of a response.
+pub struct Download {
+    /// In bytes, if the server said.
+    pub length: Option<u64>,
+    pub body: Box<dyn Read>,
+}
+
+pub struct FolderEntry {
+    pub name: String,
+    /// A file's size in bytes, or `None` for a folder.
+    pub size: Option<u64>,
+}
