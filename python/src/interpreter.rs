@@ -11,6 +11,8 @@ fn native_modules(ctx: &Context) -> Vec<&'static PyModuleDef> {
         // The platform.
         crate::embedded::module_def(ctx),
         crate::system::module_def(ctx),
+        // The faces.
+        crate::figures::module_def(ctx),
     ]
 }
 

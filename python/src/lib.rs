@@ -2,6 +2,7 @@
 
 mod cell_compiler;
 mod embedded;
+mod figures;
 mod host;
 mod interpreter;
 mod kernel;

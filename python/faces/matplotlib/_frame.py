@@ -39,8 +39,8 @@ class Frame(Artist):
     def __init__(self, figure: Figure, cell: Cell, sharex: Frame | None, sharey: Frame | None) -> None:
         self.figure = figure
         self._cell = cell
-        self.xaxis = Axis(self, "x", sharex.xaxis._ruler if sharex else Ruler())
-        self.yaxis = Axis(self, "y", sharey.yaxis._ruler if sharey else Ruler())
+        self.xaxis: Axis = Axis(self, "x", sharex.xaxis._ruler if sharex else Ruler())
+        self.yaxis: Axis = Axis(self, "y", sharey.yaxis._ruler if sharey else Ruler())
         self.spines = {side: Spine() for side in ("left", "top", "right", "bottom")}
         for side, spine in self.spines.items():
             spine.set_visible(rcParams[f"axes.spines.{side}"])
