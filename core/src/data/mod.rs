@@ -1,0 +1,3 @@
+//! Data sets' file formats.
+
+pub mod idx;

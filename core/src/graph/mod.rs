@@ -1,0 +1,10 @@
+//! The lazy graph. Recording adds a node; a flush runs every node that is still referred to.
+
+mod batch;
+mod node;
+mod queue;
+mod value;
+
+pub(crate) use node::Primitive;
+pub(crate) use queue::{end_step, flush, mark_step};
+pub(crate) use value::Value;

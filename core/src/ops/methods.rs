@@ -1,0 +1,48 @@
+//! The commonest operators as methods that take numbers too, so that formulas read from left to right.
+
+use crate::{DType, Operand, Result, Tensor, ops};
+
+macro_rules! binary_methods {
+    ($($method:ident => $op:ident),*) => {$(
+        #[allow(clippy::should_implement_trait, reason = "these borrow, and can fail")]
+        pub fn $method(&self, other: impl Operand) -> Result<Self> {
+            ops::$op(self, &other.beside(self))
+        }
+    )*};
+}
+
+macro_rules! unary_methods {
+    ($($method:ident => $op:ident),*) => {$(
+        #[allow(clippy::should_implement_trait, reason = "these borrow, and can fail")]
+        pub fn $method(&self) -> Result<Self> {
+            ops::$op(self)
+        }
+    )*};
+}
+
+impl Tensor {
+    binary_methods!(
+        add => add, sub => subtract, mul => multiply, div => divide, pow => power, max => maximum, min => minimum,
+        lt => less, le => less_equal, gt => greater, ge => greater_equal, equal => equal, and => bitwise_and
+    );
+    unary_methods!(neg => negative, abs => abs, exp => exp, log => log, sqrt => sqrt, square => square);
+
+    /// `other - self`.
+    pub fn sub_from(&self, other: impl Operand) -> Result<Self> {
+        ops::subtract(&other.beside(self), self)
+    }
+
+    /// This where `condition` holds, and `other` elsewhere.
+    pub fn or_else(&self, condition: &Self, other: impl Operand) -> Result<Self> {
+        ops::select(condition, self, &other.beside(self))
+    }
+
+    pub fn cast(&self, dtype: DType) -> Result<Self> {
+        ops::cast(self, dtype)
+    }
+
+    /// Runs `work` in float32 if this is float16, and casts the result back.
+    pub(crate) fn widened(&self, work: impl FnOnce(&Self) -> Result<Self>) -> Result<Self> {
+        if self.dtype() == DType::F16 { work(&self.cast(DType::F32)?)?.cast(DType::F16) } else { work(self) }
+    }
+}

@@ -1,0 +1,29 @@
+//! Every operator, each defined once, by family.
+//!
+//! Operators are neutral between faces: they have NumPy's shapes, no default arguments, and no promotion.
+
+mod methods;
+mod registry;
+mod view;
+mod window;
+
+pub use registry::{Argument, Kind, Operator, Output, Parameter};
+pub(crate) use view::ViewOp;
+
+macro_rules! families {
+    ($($family:ident),*) => {
+        $(mod $family; pub use $family::*;)*
+
+        pub fn all() -> impl Iterator<Item = &'static Operator> {
+            [$($family::OPERATORS),*].into_iter().flatten()
+        }
+    };
+}
+
+families!(
+    activation, arrange, binary, conv, create, gather, loss, matmul, norm, optimizer, pool, reduce, sample, unary
+);
+
+pub fn find(name: &str) -> Option<&'static Operator> {
+    all().find(|operator| operator.name == name)
+}
