@@ -154,7 +154,7 @@ impl Target for fearless_simd::aarch64::Neon {
 
 #[cfg(target_arch = "wasm32")]
 impl Target for fearless_simd::wasm32::WasmSimd128 {
-    const TILE_ROWS: [usize; 4] = [6, 4, 0, 0];
+    const TILE_ROWS: [usize; 4] = [6, 4, 3, 0];
     const DOTS: [usize; 2] = [3, 3];
     assume!();
 
