@@ -3,11 +3,12 @@
 //! A convolution of such a bundle is the scalar algorithm on vectors: no stride, window or channel count leaves lanes
 //! idle. When there are too few images to fill the lanes, each is cut into horizontal slabs that count as images.
 
+use super::all_finite;
 use super::axis::Axis;
 use crate::cpu::matmul::Real;
 use crate::cpu::matmul::machine::Machine;
 use crate::cpu::matmul::pack::Transposition;
-use crate::cpu::matmul::split::even_size;
+use crate::cpu::matmul::split::{Grid, even_size};
 use crate::cpu::matmul::target::MAX_LANES;
 use std::ops::Range;
 
@@ -39,22 +40,21 @@ impl Bundles {
         let cost = |plan: &Self| {
             plan.count * (8 * plan.target_rows + vertical.span(plan.target_rows)) * if plan.slabs == 1 { 7 } else { 8 }
         };
-        #[allow(clippy::eq_op)]
-        let finite = || factors.iter().fold(true, |all, &value| all & (value - value == T::default()));
         let best = (1..=machine.kernels.lanes).map(cut).min_by_key(cost);
-        best.filter(|plan| plan.slabs == 1 || finite()).unwrap_or_else(|| cut(1))
+        best.filter(|plan| plan.slabs == 1 || all_finite(factors)).unwrap_or_else(|| cut(1))
     }
 }
 
-/// The largest patch of a target of `size`, as rows and columns, that `fits`. Rows stay whole while they can,
-/// because they are contiguous.
-pub fn patch_shape(size: [usize; 2], fits: impl Fn([usize; 2]) -> bool) -> [usize; 2] {
-    let mut shape = size.map(|length| even_size(length, MAX_SIDE));
-    while !fits(shape) && shape != [1, 1] {
-        let axis = usize::from(shape[0] == 1 || (shape[0] <= 4 && shape[1] > 4 * shape[0]));
-        shape[axis] = even_size(size[axis], shape[axis] - 1);
+/// Cuts a target of `extents` into the largest patches that `fit`, and at least `pieces` of them if that can be.
+/// Rows stay whole while they can, because they are contiguous.
+pub fn patches(extents: [usize; 2], pieces: usize, fit: impl Fn([usize; 2]) -> bool) -> Grid<2> {
+    let mut grid = Grid { extents, shape: extents.map(|length| even_size(length, MAX_SIDE)) };
+    while (!fit(grid.shape) || grid.count() < pieces) && grid.shape != [1, 1] {
+        let [rows, columns] = grid.shape;
+        let axis = usize::from(rows == 1 || (rows <= 4 && columns > 4 * rows));
+        grid.shape[axis] = even_size(extents[axis], grid.shape[axis] - 1);
     }
-    shape
+    grid
 }
 
 /// A dense batch of images.

@@ -3,7 +3,7 @@
 //! Positions that have the same taps are computed together, so no work is spent on padding or between strides.
 
 use super::axis::{Axis, Taps};
-use super::bundle::{Bundles, Images, MAX_SIDE, Patch, patch_shape, pitch, signed};
+use super::bundle::{Bundles, Images, MAX_SIDE, Patch, patches, pitch, signed};
 use super::multiply_adds;
 use crate::cpu::matmul::Real;
 use crate::cpu::matmul::machine::Machine;
@@ -80,8 +80,6 @@ pub unsafe fn run<T: Real>(
     let image = to * axes[0].target * axes[1].target;
     let threads = machine.threads_for(machine.cycles(multiply_adds(g), (source.len() + g.batch * image) as f64));
 
-    let size = [bundles.target_rows, axes[1].target];
-    let patches_along = |shape: [usize; 2]| [0, 1].map(|axis| size[axis].div_ceil(shape[axis]));
     let valid =
         [-(((bundles.slabs - 1) * bundles.source_rows) as isize)..axes[0].source as isize, 0..axes[1].source as isize];
     let sources =
@@ -89,14 +87,11 @@ pub unsafe fn run<T: Real>(
     let depth = even_size(source_channels, (machine.cache / kernels.lanes / sources([4, 16])).min(64));
     let [source_pitch, target_pitch] = [depth, target_channels].map(|channels| pitch(channels, kernels.lanes));
     let pieces = pieces_for(bundles.count * g.groups, threads);
-    let shape = patch_shape(size, |shape| {
-        sources(shape) * source_pitch <= machine.cache
-            && shape[0] * shape[1] * target_pitch <= 2 * machine.cache
-            && patches_along(shape).iter().product::<usize>() >= pieces
+    let grid = patches([bundles.target_rows, axes[1].target], pieces, |shape| {
+        sources(shape) * source_pitch <= machine.cache && shape[0] * shape[1] * target_pitch <= 2 * machine.cache
     });
-    let [down, across] = patches_along(shape);
 
-    let height = even_size(target_channels, kernels.tile_rows[1].max(1));
+    let height = even_size(target_channels, kernels.scattered_rows[1].max(1));
     let weight_blocks = g.groups * target_channels.div_ceil(height);
     let mut weights = Scratch::new(weight_blocks * g.window[0] * g.window[1] * source_channels * height);
     let pass = Pass {
@@ -123,23 +118,20 @@ pub unsafe fn run<T: Real>(
     });
 
     // A thread that computes whole images can run their epilogue at once.
-    let (pass, patches) = (&pass, down * across);
+    let (pass, patches) = (&pass, grid.count());
     let whole_images = pass.bundles.slabs == 1 && pieces_for(pass.bundles.count, threads) == 1;
     let tasks = if whole_images { pass.bundles.count } else { threads };
     threads::for_each(tasks, |task| {
-        let source_room = sources(shape) * source_pitch;
-        let mut scratch = Scratch::<T>::new(source_room + shape[0] * shape[1] * target_pitch);
+        let source_room = sources(grid.shape) * source_pitch;
+        let mut scratch = Scratch::<T>::new(source_room + grid.shape[0] * grid.shape[1] * target_pitch);
         let start = scratch.start();
         let mut jobs = share(pass.bundles.count * patches * g.groups, 1, tasks, task);
         while !jobs.is_empty() {
             let (place, first_group) = (jobs.start / g.groups, jobs.start % g.groups);
             let groups = first_group..g.groups.min(first_group + jobs.len());
             jobs.start += groups.len();
-            let (bundle, corner) = (place / patches, [place % patches / across, place % across]);
-            let sides = [0, 1].map(|axis| {
-                let first = corner[axis] * shape[axis];
-                Side::new(&axes[axis], first..size[axis].min(first + shape[axis]), valid[axis].clone())
-            });
+            let (bundle, targets) = (place / patches, grid.block(place % patches));
+            let sides = [0, 1].map(|axis| Side::new(&axes[axis], targets[axis].clone(), valid[axis].clone()));
             for group in groups {
                 // SAFETY: the scratch holds both patches, and no other job has this part of the target.
                 unsafe { pass.compute_patch(bundle, group, &sides, start, start.add(source_room)) };
@@ -243,7 +235,7 @@ impl<T: Real> Pass<'_, T> {
         };
         let count = rows.len() * columns.len();
         let (mut row, mut column) = (0, 0);
-        for positions in blocks(0..count, even_size(count, kernels.tile_vectors(self.height))) {
+        for positions in blocks(0..count, even_size(count, kernels.scattered_vectors(self.height))) {
             for vector in 0..positions.len() {
                 let ((y, down), (x, across)) = (rows[row], columns[column]);
                 job.b[vector] = source.at(down.source, across.source);

@@ -6,6 +6,7 @@ mod correlate;
 #[cfg(test)]
 mod tests;
 mod weight_gradient;
+mod winograd;
 
 use super::matmul::machine::Machine;
 use super::matmul::split::{Finished, finish_with_zeros};
@@ -81,6 +82,8 @@ unsafe fn run_on<T: Real>(
             let weights = Operand { start: second.as_ptr(), strides };
             let images = Operand { start: first.as_ptr(), strides: [(k * plane) as isize, plane as isize, 1] };
             matmul::run_on(machine, [g.batch, m, k, plane], weights, images, out, finished);
+        } else if winograd::pays(machine, g) && all_finite(second) {
+            winograd::correlate(machine, g, backward, first, second, out, finished);
         } else {
             correlate::run(machine, g, backward, first, second, out, finished);
         }
@@ -95,6 +98,11 @@ fn lengths(g: &ConvGeometry) -> [usize; 3] {
         g.out_channels * (g.in_channels / g.groups) * area(g.window),
         g.batch * g.out_channels * area(g.output()),
     ]
+}
+
+fn all_finite<T: Real>(values: &[T]) -> bool {
+    // With no early exit, this vectorises.
+    values.iter().fold(true, |all, &value| all & (value * T::default() == T::default()))
 }
 
 fn multiply_adds(g: &ConvGeometry) -> f64 {

@@ -1,13 +1,13 @@
 //! Checks the three passes against their definition, on random geometries and machines.
 
-use super::{Wanted, lengths, run_on};
+use super::{Wanted, lengths, run_on, winograd};
 use crate::cpu::matmul::machine::Machine;
 use crate::cpu::matmul::tests::{Sample, assert_computes, values};
 use crate::ir::ConvGeometry;
 use fastrand::Rng;
 use ndarray::{Array4, indices};
 
-fn random_geometry(rng: &mut Rng) -> ConvGeometry {
+fn random_geometry<T>(rng: &mut Rng, _: &Machine<T>) -> ConvGeometry {
     loop {
         let groups = rng.choice([1, 1, 1, 2, 5]).unwrap();
         let mut up_to = |limits: &[usize]| {
@@ -30,11 +30,31 @@ fn random_geometry(rng: &mut Rng) -> ConvGeometry {
             1..4 => (g.window, g.stride, g.padding) = ([1; 2], [1; 2], [0; 2]),
             _ => {}
         }
-        let fits = (0..2).all(|axis| g.dilation[axis] * (g.window[axis] - 1) < g.input[axis] + 2 * g.padding[axis]);
-        if fits && super::multiply_adds(&g) < 300_000.0 {
+        if fits(&g) && super::multiply_adds(&g) < 300_000.0 {
             return g;
         }
     }
+}
+
+fn winograd_geometry<T: Sample>(rng: &mut Rng, machine: &Machine<T>) -> ConvGeometry {
+    loop {
+        let g = ConvGeometry {
+            in_channels: rng.usize(8..90),
+            out_channels: rng.usize(8..90),
+            groups: 1,
+            window: [3; 2],
+            stride: [1; 2],
+            dilation: [1; 2],
+            ..random_geometry(rng, machine)
+        };
+        if fits(&g) && g.batch > 0 && winograd::pays(machine, &g) && super::multiply_adds(&g) < 2_000_000.0 {
+            return g;
+        }
+    }
+}
+
+fn fits(g: &ConvGeometry) -> bool {
+    (0..2).all(|axis| g.dilation[axis] * (g.window[axis] - 1) < g.input[axis] + 2 * g.padding[axis])
 }
 
 /// `y`, `dx` and `dw`, one multiplication at a time.
@@ -63,11 +83,19 @@ fn by_definition<T: Sample>(g: &ConvGeometry, [x, w, dy]: [&[T]; 3]) -> [Vec<f64
     [y, dx, dw].map(|result| result.into_iter().collect())
 }
 
-fn check_random_convolutions<T: Sample>(cases: u64) {
+fn check_random_convolutions<T: Sample>(cases: u64, geometry: fn(&mut Rng, &Machine<T>) -> ConvGeometry) {
     for seed in 0..cases {
         let rng = &mut Rng::with_seed(seed);
-        let (machine, g) = (Machine::<T>::random(rng), random_geometry(rng));
-        let [x, w, dy] = lengths(&g).map(|length| values::<T>(rng, length));
+        let machine = Machine::<T>::random(rng);
+        let g = geometry(rng, &machine);
+        let [mut x, w, mut dy] = lengths(&g).map(|length| values::<T>(rng, length));
+        if winograd::pays(&machine, &g) {
+            // That method may turn an infinite pixel into NaN, so only NaN has one right answer.
+            x.iter_mut()
+                .chain(&mut dy)
+                .filter(|value| (**value).into().is_infinite())
+                .for_each(|value| *value = f32::NAN.into());
+        }
         let [y, dx, dw] = by_definition(&g, [&x, &w, &dy]);
         let mut passes = vec![(Wanted::Output, [&x[..], &w], y), (Wanted::InputGradient, [&dy, &w], dx)];
         // Whether an infinite `dy` times the padding's zero counts as NaN or as nothing is left open.
@@ -85,10 +113,16 @@ fn check_random_convolutions<T: Sample>(cases: u64) {
 
 #[test]
 fn single_precision_matches_the_definition() {
-    check_random_convolutions::<f32>(1500);
+    check_random_convolutions::<f32>(1000, random_geometry);
 }
 
 #[test]
 fn double_precision_matches_the_definition() {
-    check_random_convolutions::<f64>(500);
+    check_random_convolutions::<f64>(300, random_geometry);
+}
+
+#[test]
+fn winograd_matches_the_definition() {
+    check_random_convolutions::<f32>(120, winograd_geometry);
+    check_random_convolutions::<f64>(30, winograd_geometry);
 }

@@ -1,20 +1,21 @@
 //! The weight gradient: for each weight, a long sum over images and positions.
 //!
 //! With enough output channels to fill vectors, it is a matrix product that reads `x` in place. With fewer, the lanes
-//! hold different images and each weight is a dot product.
+//! hold different images and each weight is a dot product. Wide 3x3 layers use Winograd's method.
 
 use super::axis::Axis;
-use super::bundle::{Bundles, Images, Patch, patch_shape, pitch, signed};
-use super::multiply_adds;
+use super::bundle::{Bundles, Images, Patch, patches, pitch, signed};
+use super::{multiply_adds, winograd};
 use crate::cpu::matmul::Real;
 use crate::cpu::matmul::machine::Machine;
 use crate::cpu::matmul::microkernel::{Dots, Loop, Tile};
 use crate::cpu::matmul::pack::{Matrix, Transposition, pack};
 use crate::cpu::matmul::scratch::Scratch;
-use crate::cpu::matmul::split::{Finished, Terms, blocks, even_size, pieces_for, share};
+use crate::cpu::matmul::split::{Finished, Grid, Terms, blocks, even_size, pieces_for, share};
 use crate::cpu::threads;
 use crate::ir::ConvGeometry;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 struct Gradient<'a, T: Real> {
     machine: &'a Machine<T>,
@@ -25,16 +26,38 @@ struct Gradient<'a, T: Real> {
 }
 
 /// One task: a share of the sum, for the weights between some channels of one group.
-struct Slice<T> {
+pub struct Slice<T> {
     /// Channels of `dy` and of `x`.
-    outputs: Range<usize>,
-    inputs: Range<usize>,
+    pub outputs: Range<usize>,
+    pub inputs: Range<usize>,
     /// This is share `term` of `terms`.
-    term: usize,
-    terms: usize,
+    pub term: usize,
+    pub terms: usize,
     /// The first weight, and the distance from one output channel to the next.
     out: *mut T,
     out_stride: usize,
+}
+
+impl<T: Real> Slice<T> {
+    /// Writes the slice from `sums`, which has a row for each of an output channel's `weights`.
+    ///
+    /// # Safety
+    /// The rows start `pitch` elements apart, and hold the slice's output channels in whole vectors.
+    pub unsafe fn write_transposed(&self, machine: &Machine<T>, sums: *mut T, weights: usize, pitch: usize) {
+        for outputs in blocks(0..self.outputs.len(), machine.kernels.lanes) {
+            let job = Transposition {
+                runs: std::array::from_fn(|lane| self.out.wrapping_add((outputs.start + lane) * self.out_stride)),
+                live: (1 << outputs.len()) - 1,
+                length: weights,
+                vectors: sums.wrapping_add(outputs.start),
+                pitch,
+                repeats: 1,
+                run_step: 0,
+            };
+            // SAFETY: the live runs are the slice's weights.
+            unsafe { (machine.kernels.scatter)(&job) };
+        }
+    }
 }
 
 /// # Safety
@@ -43,51 +66,69 @@ pub unsafe fn run<T: Real>(machine: &Machine<T>, g: &ConvGeometry, dy: &[T], x: 
     let gradient = Gradient { machine, g, axes: Axis::both(g, false), dy, x };
     let (kernels, taps) = (machine.kernels, g.window[0] * g.window[1]);
     let (outputs, inputs) = (g.out_channels / g.groups, g.in_channels / g.groups);
-
-    let vectors = even_size(outputs.div_ceil(kernels.lanes), kernels.tile_vectors(1));
-    let width = vectors * kernels.lanes;
+    let width = kernels.panel_width(outputs);
+    let vectors = width / kernels.lanes;
+    let panel = |sums_for_each_pair: usize| [width, machine.cache / 2 / (width * sums_for_each_pair)];
     let lanes_used = outputs as f64 / outputs.next_multiple_of(kernels.lanes) as f64;
     // A tile needs about a dozen sums in flight to keep the multipliers busy.
     let busy =
         (inputs.min(kernels.tile_rows[vectors - 1]) * vectors) as f64 / (2 * kernels.tile_rows[1]).min(12) as f64;
-    let bundles = (lanes_used * busy.min(1.0) < 0.7).then(|| Bundles::new(machine, g.batch, &gradient.axes[0], x));
-    let shape = match bundles {
-        Some(_) => [even_size(outputs, 48), even_size(inputs, 16)],
-        None => [width, even_size(inputs, machine.cache / 2 / (width * taps))],
-    };
 
-    let [down, across] = [outputs.div_ceil(shape[0]), inputs.div_ceil(shape[1])];
-    let slices = g.groups * down * across;
-    let threads = machine.threads_for(machine.cycles(multiply_adds(g), (x.len() + dy.len()) as f64));
-    let terms = pieces_for(slices, threads);
-    let sums = Terms::new(out, g.out_channels * inputs * taps, terms);
-    threads::for_each(threads, |task| {
-        for job in share(slices * terms, 1, threads, task) {
-            let (term, slice) = (job / slices, job % slices);
-            let (group, output, input) =
-                (slice / (down * across), slice / across % down * shape[0], slice % across * shape[1]);
-            let slice = Slice {
-                outputs: group * outputs + output..group * outputs + outputs.min(output + shape[0]),
-                inputs: group * inputs + input..group * inputs + inputs.min(input + shape[1]),
-                term,
-                terms,
-                out: sums.term(term).wrapping_add(((group * outputs + output) * inputs + input) * taps),
-                out_stride: inputs * taps,
-            };
-            // SAFETY: each slice has a part of a term to itself.
-            unsafe {
-                match &bundles {
-                    Some(bundles) => gradient.by_dots(bundles, &slice),
-                    None => gradient.by_tiles(&slice),
-                }
+    // SAFETY: the caller's promises. Each slice is used by one thread, and has the shape that its method needs.
+    unsafe {
+        if winograd::pays(machine, g) {
+            let finite = AtomicBool::new(true);
+            let sums = gradient.sums(panel(16), out, &|slice| {
+                finite.fetch_and(winograd::weight_gradient(machine, g, dy, x, slice), Relaxed);
+            });
+            if finite.into_inner() {
+                return sums.finish(machine, finished);
             }
         }
-    });
-    // SAFETY: the slices have covered every term.
-    unsafe { sums.finish(machine, finished) };
+        let sums = if lanes_used * busy.min(1.0) >= 0.7 {
+            gradient.sums(panel(taps), out, &|slice| gradient.by_tiles(slice))
+        } else {
+            let bundles = Bundles::new(machine, g.batch, &gradient.axes[0], x);
+            gradient.sums([even_size(outputs, 48), 16], out, &|slice| gradient.by_dots(&bundles, slice))
+        };
+        sums.finish(machine, finished);
+    }
 }
 
 impl<T: Real> Gradient<'_, T> {
+    /// Has `method` write every slice of every term, each with at most so many output and input channels.
+    fn sums(
+        &self,
+        [most_outputs, most_inputs]: [usize; 2],
+        out: *mut T,
+        method: &(dyn Fn(&Slice<T>) + Sync),
+    ) -> Terms<T> {
+        let Self { machine, g, .. } = *self;
+        let (outputs, inputs, taps) = (g.out_channels / g.groups, g.in_channels / g.groups, g.window[0] * g.window[1]);
+        let grid =
+            Grid { extents: [g.groups, outputs, inputs], shape: [1, most_outputs, even_size(inputs, most_inputs)] };
+        let slices = grid.count();
+        let threads = machine.threads_for(machine.cycles(multiply_adds(g), (self.x.len() + self.dy.len()) as f64));
+        let terms = pieces_for(slices, threads);
+        let sums = Terms::new(out, g.out_channels * inputs * taps, terms);
+        threads::for_each(threads, |task| {
+            for job in share(slices * terms, 1, threads, task) {
+                let (term, [group, own_outputs, own_inputs]) = (job / slices, grid.block(job % slices));
+                let [output, input] =
+                    [group.start * outputs + own_outputs.start, group.start * inputs + own_inputs.start];
+                method(&Slice {
+                    outputs: output..output + own_outputs.len(),
+                    inputs: input..input + own_inputs.len(),
+                    term,
+                    terms,
+                    out: sums.term(term).wrapping_add((output * inputs + own_inputs.start) * taps),
+                    out_stride: inputs * taps,
+                });
+            }
+        });
+        sums
+    }
+
     unsafe fn by_dots(&self, bundles: &Bundles, slice: &Slice<T>) {
         let Self { machine, g, axes, .. } = *self;
         let (kernels, lanes) = (machine.kernels, machine.kernels.lanes);
@@ -105,12 +146,9 @@ impl<T: Real> Gradient<'_, T> {
         let room = |[rows, columns]: [usize; 2]| {
             [axes[0].span(rows) * axes[1].span(columns) * x_pitch, rows * columns * dy_pitch]
         };
-        let patches_along = |shape: [usize; 2]| [0, 1].map(|axis| size[axis].div_ceil(shape[axis]));
-        let shape = patch_shape(size, |shape| {
-            room(shape).iter().sum::<usize>() <= machine.cache
-                && bundles.count * patches_along(shape).iter().product::<usize>() >= slice.terms
-        });
-        let ([x_room, dy_room], [down, across]) = (room(shape), patches_along(shape));
+        let fit = |shape| room(shape).iter().sum::<usize>() <= machine.cache;
+        let grid = patches(size, slice.terms.div_ceil(bundles.count), fit);
+        let ([x_room, dy_room], patches) = (room(grid.shape), grid.count());
         let mut scratch = Scratch::<T>::new(x_room + dy_room);
         let start = scratch.start();
 
@@ -121,10 +159,8 @@ impl<T: Real> Gradient<'_, T> {
             // SAFETY: these weights are the slice's, and zero bits are the float zero.
             unsafe { slice.out.add(output * slice.out_stride).write_bytes(0, weights) };
         }
-        for place in share(bundles.count * down * across, 1, slice.terms, slice.term) {
-            let (bundle, corner) = (place / (down * across), [place / across % down, place % across]);
-            let targets =
-                [0, 1].map(|axis| corner[axis] * shape[axis]..size[axis].min((corner[axis] + 1) * shape[axis]));
+        for place in share(bundles.count * patches, 1, slice.terms, slice.term) {
+            let (bundle, targets) = (place / patches, grid.block(place % patches));
             let [rows, columns] = [0, 1].map(|axis| {
                 let first = (targets[axis].start * g.stride[axis]) as isize - g.padding[axis] as isize;
                 first..first + axes[axis].span(targets[axis].len()) as isize
@@ -188,25 +224,17 @@ impl<T: Real> Gradient<'_, T> {
 
         // A block of `dy` is part of a row, some whole rows or some whole images, so it is contiguous in each plane.
         let positions = (machine.cache / 4 / width).min(512).min((g.batch * dy_plane).div_ceil(slice.terms)).max(1);
-        let extents = [g.batch, size[0], size[1]];
-        let shape = [
-            even_size(g.batch, positions / dy_plane),
-            even_size(size[0], positions / size[1]),
-            even_size(size[1], positions),
-        ];
-        let counts = [0, 1, 2].map(|axis| extents[axis].div_ceil(shape[axis]));
+        let grid = Grid::contiguous([g.batch, size[0], size[1]], positions);
         let weights = slice.inputs.len() * taps;
-        let mut scratch = Scratch::<T>::new((weights + shape.iter().product::<usize>()) * width);
+        let mut scratch = Scratch::<T>::new((weights + grid.shape.iter().product::<usize>()) * width);
         // `[weight, output channel]` and `[position, output channel]`.
         let sums = scratch.start();
         let packed = sums.wrapping_add(weights * width);
         // SAFETY: the scratch starts with room for the sums, and zero bits are the float zero.
         unsafe { sums.write_bytes(0, weights * width) };
 
-        for place in share(counts.iter().product(), 1, slice.terms, slice.term) {
-            let corner = [place / (counts[1] * counts[2]), place / counts[2] % counts[1], place % counts[2]];
-            let [images, rows, columns] =
-                [0, 1, 2].map(|axis| corner[axis] * shape[axis]..extents[axis].min((corner[axis] + 1) * shape[axis]));
+        for place in share(grid.count(), 1, slice.terms, slice.term) {
+            let [images, rows, columns] = grid.block(place);
             let area = rows.len() * columns.len();
             for (index, image) in images.clone().enumerate() {
                 let first =
@@ -247,19 +275,8 @@ impl<T: Real> Gradient<'_, T> {
                 }
             }
         }
-        for outputs in blocks(0..slice.outputs.len(), lanes) {
-            let job = Transposition {
-                runs: std::array::from_fn(|lane| slice.out.wrapping_add((outputs.start + lane) * slice.out_stride)),
-                live: (1 << outputs.len()) - 1,
-                length: weights,
-                vectors: sums.wrapping_add(outputs.start),
-                pitch: width,
-                repeats: 1,
-                run_step: 0,
-            };
-            // SAFETY: the live runs are the slice's weights.
-            unsafe { (kernels.scatter)(&job) };
-        }
+        // SAFETY: the sums have a row of `width` elements for each weight.
+        unsafe { slice.write_transposed(machine, sums, weights, width) };
     }
 }
 

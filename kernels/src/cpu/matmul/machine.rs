@@ -5,6 +5,7 @@
 use super::Real;
 use super::microkernel::{Dots, Tile, dots, tile};
 use super::pack::{Matrix, Transposition, copy_rows, exchange};
+use super::split::even_size;
 use super::target::{Target, Vector};
 use crate::cpu::{simd, threads};
 use fearless_simd::{Level, SimdBase};
@@ -15,6 +16,7 @@ pub struct Kernels<T> {
     pub lanes: usize,
     /// For tiles one to four vectors wide, the most rows that there is a kernel for.
     pub tile_rows: [usize; 4],
+    pub scattered_rows: [usize; 4],
     /// The most rows and columns of dot products that there is a kernel for.
     pub dots_shape: [usize; 2],
     tiles: [[Option<Kernel<Tile<T>>>; 8]; 4],
@@ -47,14 +49,17 @@ macro_rules! table {
 impl<T: Real> Kernels<T> {
     const fn compile<S: Target>() -> Self {
         // Double precision is rare in training, so it makes do with fewer shapes and less code.
-        let (tile_rows, dots_shape) =
-            if size_of::<T>() == 4 { (S::TILE_ROWS, S::DOTS) } else { ([4, 4, 0, 0], [3, 2]) };
+        let (tile_rows, scattered_rows, dots_shape) = match size_of::<T>() {
+            4 => (S::TILE_ROWS, S::SCATTERED_ROWS, S::DOTS),
+            _ => ([4, 4, 0, 0], [4, 4, 0, 0], [3, 2]),
+        };
         Self {
             lanes: Vector::<S, T>::LEN,
             tile_rows,
+            scattered_rows,
             dots_shape,
             tiles: table!([1 2 3 4 5 6 7 8], |R, V| R <= tile_rows[V - 1] => tile::<S, T, R, V, false>),
-            scattered_tiles: table!([1 2 3 4 5 6 7 8], |R, V| R <= tile_rows[V - 1] => tile::<S, T, R, V, true>),
+            scattered_tiles: table!([1 2 3 4 5 6 7 8], |R, V| R <= scattered_rows[V - 1] => tile::<S, T, R, V, true>),
             dots: table!([1 2 3 4 5 6], |R, C| R <= dots_shape[0] && C <= dots_shape[1] => dots::<S, T, R, C>),
             gather: exchange::<S, T, true>,
             scatter: exchange::<S, T, false>,
@@ -80,9 +85,14 @@ impl<T: Real> Kernels<T> {
         best.expect("the architecture's baseline includes one of these")
     }
 
-    /// The most vectors in a tile of `rows` rows.
-    pub fn tile_vectors(&self, rows: usize) -> usize {
-        self.tile_rows.iter().filter(|&&most| most >= rows).count()
+    /// How many columns each tile should have, to cover `columns` evenly.
+    pub fn panel_width(&self, columns: usize) -> usize {
+        even_size(columns.div_ceil(self.lanes), self.tile_rows.iter().filter(|&&most| most > 0).count()) * self.lanes
+    }
+
+    /// The most vectors in a scattered tile of `rows` rows.
+    pub fn scattered_vectors(&self, rows: usize) -> usize {
+        self.scattered_rows.iter().filter(|&&most| most >= rows).count()
     }
 
     pub fn tile(&self, rows: usize, vectors: usize) -> Kernel<Tile<T>> {
@@ -90,7 +100,7 @@ impl<T: Real> Kernels<T> {
     }
 
     pub fn scattered_tile(&self, rows: usize, vectors: usize) -> Kernel<Tile<T>> {
-        self.scattered_tiles[vectors - 1][rows - 1].expect("a shape within tile_rows")
+        self.scattered_tiles[vectors - 1][rows - 1].expect("a shape within scattered_rows")
     }
 
     pub fn dots(&self, rows: usize, columns: usize) -> Kernel<Dots<T>> {
@@ -99,6 +109,7 @@ impl<T: Real> Kernels<T> {
 }
 
 pub struct Machine<T: 'static> {
+    pub level: Level,
     pub kernels: &'static Kernels<T>,
     pub threads: usize,
     /// The least work, in cycles, that is worth a thread.
@@ -109,10 +120,11 @@ pub struct Machine<T: 'static> {
 
 impl<T: Real> Machine<T> {
     pub fn current() -> Self {
-        let kernels = Kernels::best(simd::level());
+        let level = simd::level();
+        let kernels = Kernels::best(level);
         // Cores with AVX-512 have a megabyte or more; many others have half that.
         let bytes = if kernels.lanes * size_of::<T>() == 64 { 512 << 10 } else { 256 << 10 };
-        Self { kernels, threads: threads::count(), grain: 12_000.0, cache: bytes / size_of::<T>() }
+        Self { level, kernels, threads: threads::count(), grain: 12_000.0, cache: bytes / size_of::<T>() }
     }
 
     /// Roughly how many cycles it takes to do so many multiply-adds, and to move so many elements.
@@ -134,7 +146,13 @@ impl<T: Real> Machine<T> {
         let mut levels = vec![Level::new(), Level::baseline()];
         #[cfg(target_arch = "x86_64")]
         levels.extend(Level::new().as_avx2().map(Level::Avx2));
-        let kernels = Kernels::best(rng.choice(levels).unwrap());
-        Self { kernels, threads: rng.usize(1..7), grain: 1.0, cache: 1 << rng.usize(9..18) }
+        let level = rng.choice(levels).unwrap();
+        Self {
+            level,
+            kernels: Kernels::best(level),
+            threads: rng.usize(1..7),
+            grain: 1.0,
+            cache: 1 << rng.usize(9..18),
+        }
     }
 }

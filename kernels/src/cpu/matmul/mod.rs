@@ -71,7 +71,7 @@ pub(super) unsafe fn run_on<T: Real>(
     let ([batch, m, k, n], a, b) = simplified(dims, a, b);
     let tasks = machine.threads_for(batch as f64 * cycles(machine, [m, k, n]));
     let pieces = pieces_for(batch, tasks);
-    let [m_cuts, k_cuts, n_cuts] = cuts(machine, [m, k, n], pieces, length);
+    let [m_cuts, k_cuts, n_cuts] = cuts(machine, [m, k, n], &b, pieces, length);
     let whole_rows = k_cuts == 1 && n_cuts == 1;
     let terms = Terms::new(out, length, k_cuts);
 
@@ -132,7 +132,7 @@ fn cycles<T: Real>(machine: &Machine<T>, dims: [usize; 3]) -> f64 {
 }
 
 /// How many ways to cut each of `dims` to get so many `pieces` of a result of `length` elements.
-fn cuts<T: Real>(machine: &Machine<T>, dims: [usize; 3], pieces: usize, length: usize) -> [usize; 3] {
+fn cuts<T: Real>(machine: &Machine<T>, dims: [usize; 3], b: &Operand<T>, pieces: usize, length: usize) -> [usize; 3] {
     if pieces == 1 {
         return [1; 3];
     }
@@ -143,7 +143,10 @@ fn cuts<T: Real>(machine: &Machine<T>, dims: [usize; 3], pieces: usize, length: 
         // Pieces that are not whole rows need a second pass, which fetches results from other cores.
         let second_pass =
             machine.grain / 4.0 + machine.cycles(0.0, 2.0 * (m * n) as f64 * k_cuts as f64 / pieces as f64);
-        (cycles(machine, piece) + if m_cuts == pieces { 0.0 } else { second_pass }) as u64
+        // Parts of the rows of `b` stream less well than whole ones.
+        let broken_rows = if n_cuts > 1 && b.strides[2] == 1 { piece[1] as f64 * piece[2] as f64 / 4.0 } else { 0.0 };
+        (cycles(machine, piece) + machine.cycles(0.0, broken_rows) + if m_cuts == pieces { 0.0 } else { second_pass })
+            as u64
     };
     divisors(pieces)
         .filter(|&k_cuts| k_cuts == 1 || (k_cuts <= k && length <= machine.cache))

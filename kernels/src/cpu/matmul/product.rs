@@ -42,16 +42,16 @@ impl<T: Real> Product<T> {
         let unless_contiguous = |stride: isize, elements: f64| if stride == 1 { 0.0 } else { elements };
         let packed = unless_contiguous(self.a.strides[1], m * k) + unless_contiguous(self.b.strides[0], k * n);
         let dots = machine.cycles(1.2 * m * n * padded_k, 2.0 * packed) + 3.0 * m * n;
-        // A tile of fewer than eight vectors waits for its own results.
-        let tile = (m * padded_n).max(8.0 * lanes as f64);
+        // A tile of fewer than eight vectors waits for its own results, and one of a single column for its loads.
+        let tile = (m * padded_n).max(8.0 * lanes as f64) * if n <= lanes as f64 { 1.5 } else { 1.0 };
         dots < machine.cycles(tile * k, unless_contiguous(self.b.strides[1], k * padded_n))
     }
 
     unsafe fn by_tiles(&self, machine: &Machine<T>, done: &mut dyn FnMut(Range<usize>)) {
         let (kernels, [m, k, n]) = (machine.kernels, self.dims);
         let lanes = kernels.lanes;
-        let vectors = even_size(n.div_ceil(lanes), kernels.tile_vectors(1));
-        let (width, height) = (vectors * lanes, kernels.tile_rows[vectors - 1]);
+        let width = kernels.panel_width(n);
+        let (vectors, height) = (width / lanes, kernels.tile_rows[width / lanes - 1]);
 
         // Packing pays once an operand is reused enough, unless it is so compact that the first-level cache holds it.
         let spread = |stride: isize| stride.unsigned_abs().saturating_mul(k * size_of::<T>()) > 32 << 10;
@@ -60,7 +60,7 @@ impl<T: Real> Product<T> {
             self.a.strides[0] == 1 && self.a.strides[1] > BAND as isize && n > 2 * width && spread(self.a.strides[1]);
         // Where `b` streams from memory in place, the prefetcher can follow only a few of its rows.
         let streams = !pack_b && n > width && k.saturating_mul(n) > machine.cache;
-        let depth = even_size(k, if streams { 32 } else { (machine.cache / width).min(512) });
+        let depth = even_size(k, if streams { (4 * m).clamp(8, 32) } else { (machine.cache / width).min(512) });
         let span = width * even_size(n.div_ceil(width), machine.cache / (depth * width));
 
         let b_room = depth * if pack_b { span } else { width };

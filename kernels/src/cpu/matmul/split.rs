@@ -44,6 +44,35 @@ pub fn pieces_for(items: usize, threads: usize) -> usize {
         .unwrap_or(threads)
 }
 
+/// A box of `extents` cut into blocks of `shape`, numbered in row-major order.
+pub struct Grid<const AXES: usize> {
+    pub extents: [usize; AXES],
+    pub shape: [usize; AXES],
+}
+
+impl<const AXES: usize> Grid<AXES> {
+    /// Even blocks of at most `volume`, which cut an axis only if they are one thick along all before it.
+    pub fn contiguous(extents: [usize; AXES], volume: usize) -> Self {
+        let size = |axis: usize| even_size(extents[axis], volume / extents[axis + 1..].iter().product::<usize>());
+        Self { extents, shape: std::array::from_fn(size) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.extents.iter().zip(self.shape).map(|(extent, size)| extent.div_ceil(size)).product()
+    }
+
+    pub fn block(&self, mut index: usize) -> [Range<usize>; AXES] {
+        let mut block = [const { 0..0 }; AXES];
+        for axis in (0..AXES).rev() {
+            let (extent, size) = (self.extents[axis], self.shape[axis]);
+            let start = index % extent.div_ceil(size) * size;
+            block[axis] = start..extent.min(start + size);
+            index /= extent.div_ceil(size);
+        }
+        block
+    }
+}
+
 /// Reports a result that becomes final from front to back, in ranges of a worthwhile size.
 pub struct Progress<'a> {
     finished: Finished<'a>,

@@ -11,6 +11,8 @@ pub const MAX_LANES: usize = 16;
 pub trait Target: Simd {
     /// For tiles one to four vectors wide, the most rows that fit in registers.
     const TILE_ROWS: [usize; 4];
+    /// The same for scattered tiles, which need fewer addresses.
+    const SCATTERED_ROWS: [usize; 4] = Self::TILE_ROWS;
     /// The most rows and columns of dot products that fit in registers.
     const DOTS: [usize; 2];
 
@@ -28,6 +30,16 @@ pub trait Target: Simd {
     #[inline(always)]
     fn multiply_add<T: Real>(self, a: Vector<Self, T>, b: Vector<Self, T>, sum: Vector<Self, T>) -> Vector<Self, T> {
         a.mul_add(b, sum)
+    }
+
+    /// Starts to fetch the cache line at `address`, which need not be valid.
+    #[inline(always)]
+    fn prefetch<T>(self, _address: *const T) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: prefetching never faults.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast())
+        };
     }
 
     /// Reads `count` elements, at most a vector's worth. The other lanes are zero.
@@ -58,7 +70,7 @@ pub trait Target: Simd {
 /// # Safety
 /// A whole vector is readable at `from`.
 #[inline(always)]
-pub unsafe fn load<S: Target, T: Real>(_: S, from: *const T) -> Vector<S, T> {
+pub unsafe fn load<S: Simd, T: Real>(_: S, from: *const T) -> Vector<S, T> {
     // SAFETY: a vector is its lanes and a token of no size, which the caller holds.
     unsafe { from.cast::<Vector<S, T>>().read_unaligned() }
 }
@@ -66,11 +78,12 @@ pub unsafe fn load<S: Target, T: Real>(_: S, from: *const T) -> Vector<S, T> {
 /// # Safety
 /// A whole vector is writable at `to`.
 #[inline(always)]
-pub unsafe fn store<S: Target, T: Real>(_: S, to: *mut T, vector: Vector<S, T>) {
+pub unsafe fn store<S: Simd, T: Real>(_: S, to: *mut T, vector: Vector<S, T>) {
     // SAFETY: a vector is its lanes and a token of no size.
     unsafe { to.cast::<Vector<S, T>>().write_unaligned(vector) }
 }
 
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! assume {
     () => {
         #[inline(always)]
@@ -155,8 +168,12 @@ impl Target for fearless_simd::aarch64::Neon {
 #[cfg(target_arch = "wasm32")]
 impl Target for fearless_simd::wasm32::WasmSimd128 {
     const TILE_ROWS: [usize; 4] = [6, 4, 3, 0];
+    const SCATTERED_ROWS: [usize; 4] = [6, 6, 3, 0];
     const DOTS: [usize; 2] = [3, 3];
-    assume!();
+
+    unsafe fn assume() -> Self {
+        Self::assume_supported()
+    }
 
     #[cfg(feature = "relaxed-simd")]
     #[inline(always)]

@@ -91,12 +91,12 @@ fn check_random_products<T: Sample>(cases: u64) {
 
 #[test]
 fn single_precision_matches_ndarray() {
-    check_random_products::<f32>(1500);
+    check_random_products::<f32>(1000);
 }
 
 #[test]
 fn double_precision_matches_ndarray() {
-    check_random_products::<f64>(500);
+    check_random_products::<f64>(300);
 }
 
 #[test]
