@@ -9,7 +9,6 @@ import tempfile
 import unittest
 
 import _gradbook_host
-
 import matplotlib.pyplot as plt
 from IPython import display
 from matplotlib_inline import backend_inline
@@ -118,7 +117,7 @@ class Shapes(FigureCase):
     def test_images(self):
         for data in ([[0, 1, 2], [3, 4, 5]], [[[0]] * 3] * 2, Array([[[0.0, 0.5, 1.0]] * 3] * 2)):
             plt.cla()
-            plt.imshow(data, cmap="gray_r")
+            plt.imshow(data, cmap=plt.cm.gray_r)
             self.assertEqual(plt.axis("off"), (-0.5, 2.5, 1.5, -0.5))
             self.assertEqual(svg().count("data:image/png"), 1)
             self.assertEqual(texts(), [])
@@ -206,6 +205,7 @@ class Errors(FigureCase):
             (AttributeError, lambda: plt.streamplot),
             (AttributeError, lambda: plt.gca().violinplot),
             (AttributeError, lambda: display.Audio),
+            (AttributeError, lambda: plt.cm.flag),
             (KeyError, lambda: plt.rcParams.update({"text.usetex": True})),
             (NotImplementedError, lambda: plt.plot([1], gapcolor="r")),
             (NotImplementedError, lambda: plt.legend(["a"], shadow=True)),

@@ -43,6 +43,9 @@ class Axes(Frame):
     def get_lines(self) -> list[Line2D]:
         return self.lines
 
+    def remove(self) -> None:
+        self.figure.delaxes(self)
+
     def twinx(self) -> Axes:
         """Lay another axes over this one, with the same x and its own y on the right."""
         twin = self.figure._add(Axes(self.figure, self._cell, self, None))

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 import _gradbook_host
-
 from IPython.display import display
 
+from . import cm as cm
 from ._frame import Limits
 from ._rc import rc as rc
 from ._rc import rcdefaults as rcdefaults
