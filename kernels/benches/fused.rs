@@ -78,17 +78,23 @@ fn reductions() -> Vec<(String, Kernel)> {
     let shapes = [[256, 10, 1], [1, 256, 10], [1, 256, 256], [768, 784, 1], [2048, 100, 1], [1, 128, 4704]];
     let sums = shapes.map(|shape| (ReduceOp::Sum, shape));
     let others = [(ReduceOp::Max, [256, 10, 1]), (ReduceOp::ArgMax, [256, 10, 1])];
-    let plain = sums.into_iter().chain(others).map(|(op, shape)| (format!("{op:?} {shape:?}"), reducing(op, shape, None)));
+    let plain =
+        sums.into_iter().chain(others).map(|(op, shape)| (format!("{op:?} {shape:?}"), reducing(op, shape, None)));
     let to_channels = [(6, 784), (16, 100)].map(|(channels, area)| {
         let load = strided(&[channels, 128, area], &[area as isize, (channels * area) as isize, 1]);
-        (format!("Sum to channels [128,{channels},{area}]"), reducing(ReduceOp::Sum, [channels, 128 * area, 1], Some(load)))
+        (
+            format!("Sum to channels [128,{channels},{area}]"),
+            reducing(ReduceOp::Sum, [channels, 128 * area, 1], Some(load)),
+        )
     });
     plain.chain(to_channels).collect()
 }
 
 fn pooling() -> Vec<(String, Kernel)> {
     let mut kernels = Vec::new();
-    for (planes, side, window, stride, padding) in [(768, 28, 2, 2, 0), (2048, 10, 2, 2, 0), (768, 28, 3, 2, 1), (768, 14, 3, 1, 1)] {
+    for (planes, side, window, stride, padding) in
+        [(768, 28, 2, 2, 0), (2048, 10, 2, 2, 0), (768, 28, 3, 2, 1), (768, 14, 3, 1, 1)]
+    {
         for kind in [PoolKind::Average, PoolKind::Max] {
             let pooled = (side + 2 * padding - window) / stride + 1;
             let [input, output, window, stride, padding] = [side, pooled, window, stride, padding].map(|x| [x, x]);

@@ -11,8 +11,10 @@ use std::time::{Duration, Instant};
 
 /// How long an idle worker polls: enough to span a program's small kernels, and the recording of the next step.
 const LINGER: Duration = Duration::from_millis(1);
-/// After this many polls, a waiting thread offers its core to others between polls.
-const EAGER_POLLS: u32 = 256;
+/// After this long, a waiting thread offers its core to others between polls. On a busy machine that forfeits its
+/// time slice, so this outlasts the usual wait for a last task.
+const SPIN: Duration = Duration::from_micros(100);
+const POLLS_PER_CLOCK_READING: u32 = 32;
 
 /// A thread's place in the crew, on cache lines of its own. Seat 0 is the caller's.
 #[derive(Default)]
@@ -124,20 +126,20 @@ impl Crew {
 
 /// Whether `ready` came true within `patience`.
 fn poll(ready: impl Fn() -> bool, patience: Duration) -> bool {
-    for _ in 0..EAGER_POLLS {
-        if ready() {
-            return true;
+    let mut start = None;
+    loop {
+        for _ in 0..POLLS_PER_CLOCK_READING {
+            if ready() {
+                return true;
+            }
+            std::hint::spin_loop();
         }
-        std::hint::spin_loop();
-    }
-    let start = Instant::now();
-    while !ready() {
-        if start.elapsed() > patience {
-            return false;
+        match start.get_or_insert_with(Instant::now).elapsed() {
+            waited if waited > patience => return false,
+            waited if waited > SPIN => std::thread::yield_now(),
+            _ => {}
         }
-        std::thread::yield_now();
     }
-    true
 }
 
 #[cfg(test)]

@@ -1,12 +1,16 @@
 //! Runs one kernel: its body alone, after a routine, or into reductions.
 
 use super::fused::{Body, TILE};
+use super::layout::Layout;
 use super::memory::Frame;
 use super::reduce::Reductions;
 use super::routine::CompiledRoutine;
 use super::threads;
 use crate::Result;
-use crate::ir::Kernel;
+use crate::ir::{Instr, Kernel};
+
+const STRIP_ROWS: usize = 32;
+const STRIP_COLUMNS: usize = 128;
 
 pub(super) struct CompiledKernel {
     len: usize,
@@ -17,6 +21,8 @@ pub(super) struct CompiledKernel {
 /// What decides the order in which the body meets its elements.
 enum Driver {
     Tiles,
+    /// Goes down strips of rows of this length, so that a transposed view uses each cache line before losing it.
+    Strips(usize),
     Routine(CompiledRoutine),
     Reductions(Reductions),
 }
@@ -27,7 +33,7 @@ impl CompiledKernel {
         let driver = match (&kernel.routine, &kernel.reduce) {
             (Some(call), _) => Driver::Routine(CompiledRoutine::new(call)?),
             (None, Some(reduce)) => Driver::Reductions(Reductions::new(reduce, &kernel.dtypes())?),
-            (None, None) => Driver::Tiles,
+            (None, None) => transposed_row(kernel).map_or(Driver::Tiles, Driver::Strips),
         };
         Ok(Self { len: kernel.len, body, driver })
     }
@@ -42,10 +48,30 @@ impl CompiledKernel {
                 Driver::Tiles => threads::split(len.div_ceil(TILE), TILE * body.cost(), &|tiles| {
                     body.run(frame, tiles.start * TILE..(tiles.end * TILE).min(*len));
                 }),
+                &Driver::Strips(width) => {
+                    let rows = len / width;
+                    threads::split(rows.div_ceil(STRIP_ROWS), STRIP_ROWS * width * body.cost(), &|bands| {
+                        let evaluator = body.evaluator(frame);
+                        for top in bands.map(|band| band * STRIP_ROWS) {
+                            for column in (0..width).step_by(STRIP_COLUMNS) {
+                                for start in (top..rows.min(top + STRIP_ROWS)).map(|row| row * width + column) {
+                                    evaluator.run_tile(start..start + STRIP_COLUMNS.min(width - column));
+                                }
+                            }
+                        }
+                    });
+                }
                 Driver::Routine(routine) => routine.run(frame, &|finished| body.run(frame, finished)),
                 Driver::Reductions(reductions) => reductions.run(frame, body)?,
             }
         }
         Ok(())
     }
+}
+
+/// The row length of the first transposed view whose rows span several strips.
+fn transposed_row(kernel: &Kernel) -> Option<usize> {
+    let loads = kernel.body.iter().filter_map(|instr| if let Instr::Load(view) = instr { Some(view) } else { None });
+    let views = loads.chain(kernel.stores.iter().map(|store| &store.view));
+    views.filter_map(|view| Layout::of(view).transposed_row()).find(|&width| width > 2 * STRIP_COLUMNS)
 }

@@ -46,6 +46,12 @@ impl Layout {
         if matches!(stride, 0 | 1) { 1 + 32 / size } else { 16 }
     }
 
+    /// The length of a row, if its elements lie far apart but next to those of the following row, as in a transpose.
+    pub fn transposed_row(&self) -> Option<usize> {
+        let [near, far] = [1, 0].map(|axis| self.0[axis].stride.unsigned_abs());
+        (near == 1 && far >= LINE).then_some(self.0[0].size)
+    }
+
     #[inline(always)]
     fn for_each_patch(&self, range: Range<usize>, mut visit: impl FnMut(Patch)) {
         let axes = &self.0[..];

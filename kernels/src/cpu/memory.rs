@@ -3,8 +3,10 @@
 use crate::ir::View;
 use crate::{Error, Result};
 use std::alloc::{Layout, alloc_zeroed, dealloc};
+use std::cell::Cell;
 use std::ptr::NonNull;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A cache line, which is also the widest vector.
 pub(super) const LINE: usize = 64;
@@ -13,23 +15,34 @@ pub(super) const LINE: usize = 64;
 pub(super) struct Block {
     allocation: NonNull<u8>,
     layout: Layout,
+    /// Bytes that are skipped at the front.
+    stagger: usize,
+}
+
+/// The allocator starts all large blocks at one offset into a page, where a processor mistakes loads from one for
+/// reads of what was just stored to another. So each such block starts a little further in than the last.
+fn next_stagger(bytes: usize) -> usize {
+    const PAGE: usize = 4096;
+    static LINES: AtomicUsize = AtomicUsize::new(0);
+    if bytes < 16 * PAGE { 0 } else { LINES.fetch_add(23, Relaxed) % (PAGE / LINE) * LINE }
 }
 
 impl Block {
     pub fn new(bytes: usize) -> Result<Self> {
+        let stagger = next_stagger(bytes);
         // Aligning by hand lets the allocator hand out untouched zero pages, which it would otherwise clear.
-        let layout = Layout::array::<u8>(bytes.saturating_add(2 * LINE)).map_err(|_| exhausted(bytes))?;
+        let layout = Layout::array::<u8>(bytes.saturating_add(stagger + 2 * LINE)).map_err(|_| exhausted(bytes))?;
         // SAFETY: the size is not zero.
         let allocation = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or_else(|| exhausted(bytes))?;
-        Ok(Self { allocation, layout })
+        Ok(Self { allocation, layout, stagger })
     }
 
     pub fn size(&self) -> usize {
-        self.layout.size() - 2 * LINE
+        self.layout.size() - self.stagger - 2 * LINE
     }
 
     pub fn start(&self) -> Address {
-        Address(self.allocation.as_ptr().map_addr(|address| address.next_multiple_of(LINE)))
+        Address(self.allocation.as_ptr().map_addr(|address| address.next_multiple_of(LINE) + self.stagger))
     }
 }
 
@@ -41,11 +54,11 @@ impl Drop for Block {
 }
 
 /// Working memory that a thread keeps from kernel to kernel.
-pub(super) struct Workspace(std::cell::Cell<Option<Block>>);
+pub(super) struct Workspace(Cell<Option<Block>>);
 
 impl Workspace {
     pub const fn new() -> Self {
-        Self(std::cell::Cell::new(None))
+        Self(Cell::new(None))
     }
 
     /// At least `bytes` bytes, which last until the next call.

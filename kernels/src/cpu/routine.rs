@@ -1,14 +1,11 @@
 //! Hands a routine its operands.
 
 use super::layout::Layout;
+use super::matmul::split::Finished;
 use super::memory::Frame;
 use super::{conv, matmul, pooling, scatter};
 use crate::ir::{Routine, RoutineCall, View};
 use crate::{DType, Result, bail};
-use std::ops::Range;
-
-/// Told of each range of results once it is final, on the thread that made it and while it is in cache.
-pub(super) type Finished<'a> = &'a (dyn Fn(Range<usize>) + Sync);
 
 pub(super) struct CompiledRoutine {
     call: RoutineCall,

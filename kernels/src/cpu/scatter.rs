@@ -1,8 +1,8 @@
 //! The scatter routine. Each thread owns a range of rows and applies their updates in order, so sums are repeatable.
 
 use super::layout::Layout;
+use super::matmul::split::Finished;
 use super::memory::Address;
-use super::routine::Finished;
 use super::threads;
 use crate::Element;
 use crate::ir::ScatterMode;

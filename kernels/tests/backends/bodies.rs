@@ -134,6 +134,20 @@ pub fn kernels_work_in_place(subject: &Subject) {
     }
 }
 
+pub fn large_transposes(subject: &Subject) {
+    for [batch, rows, columns] in [[1, 64, 300], [3, 70, 513]] {
+        let mut case = Case::new(batch * rows * columns, 0);
+        let strides = [(rows * columns) as isize, 1, rows as isize];
+        let [from, to] = [(); 2].map(|()| merged(case.view(DType::F32, &[batch, rows, columns], &strides)));
+        let (a, b) =
+            (case.push(Instr::Load(from)), case.load(DType::F32, (0..).map(Scalar::Int).take(case.kernel.len)));
+        let value = case.push(Instr::Binary(BinaryOp::Add, a, b));
+        case.store(value);
+        case.kernel.stores.push(Store { value, view: to });
+        case.check(subject, Accuracy::EXACT);
+    }
+}
+
 /// Takes `count` of the rows of an `[outer, rows, inner]` table.
 pub fn gathers_clamp_their_indices(subject: &Subject) {
     let shapes = [[1, 1, 1], [1, 700, 1], [3, 50, 5], [1, 90, 784], [2, 300, 17], [1, 1, 2500], [40, 3, 8]];

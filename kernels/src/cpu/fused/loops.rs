@@ -1,8 +1,8 @@
 //! Turns functions of single elements into loops over a tile, which the compiler vectorises.
 
 use crate::cpu::memory::Address;
-use crate::cpu::simd::{Target, load, store};
-use fearless_simd::prelude::*;
+use crate::cpu::simd::Target;
+use fearless_simd::{f32x16, prelude::*};
 use std::ops::Range;
 
 pub(super) type Loop = Box<dyn Fn(&Call) + Send + Sync>;
@@ -137,21 +137,23 @@ pub(super) fn select<X: Target, T: Copy>(target: X, scalars: Scalars) -> Loop {
 }
 
 /// For a function of whole vectors of `f32`, which must be inlined.
-pub(super) fn vectors<S: Simd>(simd: S, f: impl Fn(S::f32s) -> S::f32s + Send + Sync + 'static) -> Loop {
+pub(super) fn vectors<S: Simd>(simd: S, f: impl Fn(f32x16<S>) -> f32x16<S> + Send + Sync + 'static) -> Loop {
     compile(
         simd,
         #[inline(always)]
         move |call| {
-            let (input, lanes) = (call.input::<f32>(0), S::f32s::LEN);
+            let (whole, tail) = call.input::<f32>(0).as_chunks::<16>();
             call.write(
                 #[inline(always)]
                 |out| {
-                    for (from, to) in input.chunks_exact(lanes).zip(out.chunks_exact_mut(lanes)) {
-                        f(S::f32s::from_slice(simd, from)).store_slice(to);
+                    let (whole_out, tail_out) = out.as_chunks_mut::<16>();
+                    for (from, to) in whole.iter().zip(whole_out) {
+                        f(f32x16::load_array_ref(simd, from)).store_array(to);
                     }
-                    if !input.len().is_multiple_of(lanes) {
-                        let last = input.len().saturating_sub(lanes);
-                        store::<S>(f(load(simd, input, last)), out, last);
+                    if !tail.is_empty() {
+                        let mut padded = [0.0; 16];
+                        padded[..tail.len()].copy_from_slice(tail);
+                        tail_out.copy_from_slice(&f(f32x16::load_array(simd, padded)).to_array()[..tail.len()]);
                     }
                 },
             );

@@ -100,11 +100,11 @@ fn base_cost(dtype: DType) -> usize {
     if dtype.size() == 8 { 8 } else { 1 }
 }
 
-fn transcendental_f32<S: Simd>(simd: S, op: UnaryOp) -> Option<Loop> {
+fn transcendental_f32(simd: impl Simd, op: UnaryOp) -> Option<Loop> {
     macro_rules! table {
         ($($op:ident => $function:ident),*) => {
             match op {
-                $(UnaryOp::$op => Some(vectors(simd, #[inline(always)] |x| math::$function::<S>(x))),)*
+                $(UnaryOp::$op => Some(vectors(simd, #[inline(always)] |x| math::$function(x))),)*
                 _ => None,
             }
         };

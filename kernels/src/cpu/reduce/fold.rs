@@ -180,8 +180,16 @@ fn along_rows<S: Simd, M: Merge>(simd: S, extent: usize, values: &[f32], results
 fn down_columns<S: Simd, M: Merge>(simd: S, tile: Tile, values: &[f32], results: &mut [f32]) {
     let Tile { slabs, rows, width, resumed } = tile;
     let lanes = S::f32s::LEN;
+    let mut done = 0;
+    if resumed && rows == 1 {
+        // Wide rows come one at a time, so their loop must be tight.
+        for (row, totals) in values.chunks_exact(lanes).zip(results.chunks_exact_mut(lanes)) {
+            M::merge::<S>(load(simd, totals, 0), load(simd, row, 0)).store_slice(totals);
+        }
+        done = width / lanes;
+    }
     for slab in 0..slabs {
-        for vector in 0..width.div_ceil(lanes) {
+        for vector in done..width.div_ceil(lanes) {
             let (from, to) = (slab * rows * width + vector * lanes, slab * width + vector * lanes);
             let mut total = load(simd, values, from);
             for row in 1..rows {
