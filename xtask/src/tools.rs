@@ -23,22 +23,14 @@ pub struct WasmTools<'a> {
 impl<'a> WasmTools<'a> {
     /// Takes the system's Rust if it has the target or rustup can add it, and otherwise conda-forge's.
     pub fn get(workspace: &'a Workspace) -> Result<Self> {
-        let installed = workspace.cache.join("tools/bin");
-        let with_folders = |first: &[&Path]| -> Result<Self> {
-            let folders = first.iter().map(PathBuf::from).chain(search_path());
-            Ok(Self { workspace, path: env::join_paths(folders)? })
-        };
-        let system = with_folders(&[&installed])?;
-        if system.has_target() {
-            return Ok(system);
-        }
-        let prefix = workspace.cache.join("wasm-toolchain");
-        let conda = with_folders(&[&installed, &prefix.join("bin")])?;
-        if conda.has_target() {
-            return Ok(conda);
+        // Once conda-forge's Rust is installed it stays in use, because a change of compiler rebuilds everything.
+        let installed = ["tools", "wasm-toolchain", "trunk"].map(|prefix| workspace.cache.join(prefix).join("bin"));
+        let tools = Self { workspace, path: env::join_paths(installed.into_iter().chain(search_path()))? };
+        if tools.has_target() {
+            return Ok(tools);
         }
         match workspace.command("rustup").args(["target", "add", WASM]).run() {
-            Ok(()) if system.has_target() => return Ok(system),
+            Ok(()) if tools.has_target() => return Ok(tools),
             Ok(()) => eprintln!("The rustc on PATH is not rustup's. Trying conda-forge."),
             Err(error) => eprintln!("{error:#}. Trying conda-forge."),
         }
@@ -46,13 +38,11 @@ impl<'a> WasmTools<'a> {
             is_on_path("micromamba"),
             "this Rust has no {WASM} target. Make `rustup target add {WASM}` work, or install micromamba"
         );
-        workspace
-            .command("micromamba")
-            .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-            .arg(&prefix)
-            .args([format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}"), format!("trunk={TRUNK}")])
-            .run()?;
-        Ok(conda)
+        tools.conda_install(
+            "wasm-toolchain",
+            &[format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}")],
+        )?;
+        Ok(tools)
     }
 
     pub fn command(&self, program: &str) -> Command {
@@ -87,8 +77,15 @@ impl<'a> WasmTools<'a> {
     pub fn install_trunk(&self) -> Result<()> {
         match self.command("trunk").arg("--version").answer() {
             Some(_) => Ok(()),
+            // Ready-made where that is possible: trunk takes minutes to compile.
+            None if is_on_path("micromamba") => self.conda_install("trunk", &[format!("trunk={TRUNK}")]),
             None => self.cargo_install("trunk", TRUNK).run(),
         }
+    }
+
+    fn conda_install(&self, prefix: &str, packages: &[String]) -> Result<()> {
+        let options = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"];
+        self.workspace.command("micromamba").args(options).arg(self.workspace.cache.join(prefix)).args(packages).run()
     }
 
     /// Unoptimised, because compiling these tools takes far longer than they ever run.
