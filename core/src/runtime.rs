@@ -119,6 +119,12 @@ fn gpu() -> Result<Rc<dyn Backend>> {
     found
 }
 
+#[cfg(feature = "webgpu")]
+fn request_gpu(allow_software: bool) -> Result<Rc<dyn Backend>> {
+    Ok(Rc::new(wait(gradbook_kernels::webgpu::WebGpu::request(allow_software))?))
+}
+
+#[cfg(not(feature = "webgpu"))]
 fn request_gpu(_allow_software: bool) -> Result<Rc<dyn Backend>> {
     bail!(Device, "this build has no WebGPU back end")
 }
