@@ -3,7 +3,7 @@
 use crate::ir::View;
 use crate::{Error, Result};
 use std::alloc::{Layout, alloc_zeroed, dealloc};
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::ptr::NonNull;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -34,6 +34,8 @@ impl Block {
         let layout = Layout::array::<u8>(bytes.saturating_add(stagger + 2 * LINE)).map_err(|_| exhausted(bytes))?;
         // SAFETY: the size is not zero.
         let allocation = NonNull::new(unsafe { alloc_zeroed(layout) }).ok_or_else(|| exhausted(bytes))?;
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(allocation.as_ptr(), layout.size());
         Ok(Self { allocation, layout, stagger })
     }
 
@@ -53,20 +55,32 @@ impl Drop for Block {
     }
 }
 
+/// Huge pages spare a large array most of its page faults and address translations. A refusal does no harm.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let covered = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if covered > 0 {
+        // SAFETY: the range lies in the allocation, and this advice leaves its contents alone.
+        unsafe { libc::madvise(start.add(skipped).cast(), covered, libc::MADV_HUGEPAGE) };
+    }
+}
+
 /// Working memory that a thread keeps from kernel to kernel.
-pub(super) struct Workspace(Cell<Option<Block>>);
+pub(super) struct Workspace(RefCell<Option<Block>>);
 
 impl Workspace {
     pub const fn new() -> Self {
-        Self(Cell::new(None))
+        Self(RefCell::new(None))
     }
 
     /// At least `bytes` bytes, which last until the next call.
     pub fn reserve(&self, bytes: usize) -> Result<Address> {
-        let block = self.0.take().filter(|block| block.size() >= bytes).map_or_else(|| Block::new(bytes), Ok)?;
-        let start = block.start();
-        self.0.set(Some(block));
-        Ok(start)
+        match &mut *self.0.borrow_mut() {
+            Some(block) if block.size() >= bytes => Ok(block.start()),
+            held => Ok(held.insert(Block::new(bytes)?).start()),
+        }
     }
 }
 

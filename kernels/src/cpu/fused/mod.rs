@@ -74,7 +74,10 @@ thread_local! {
 
 impl Body {
     pub fn new(kernel: &Kernel) -> Result<Self> {
-        lower::lower(kernel)
+        let body = lower::lower(kernel)?;
+        // Running cannot report a failure, so the thread that owns the back end gets its scratch memory now.
+        SCRATCH.with(|scratch| scratch.reserve(body.scratch_bytes))?;
+        Ok(body)
     }
 
     /// Of one element, in the units of [`super::threads::split`].

@@ -10,9 +10,8 @@ use std::hint::select_unpredictable;
 use std::ops::{Add, Div, Range};
 
 pub(super) const LANES: usize = 8;
-
-/// One pixel of each of a group of planes.
-type Pixel<T> = [T; LANES];
+/// In pixels. It bounds each thread's working memory.
+const LARGEST_INTERLEAVED_PLANE: usize = 1 << 16;
 
 pub(in crate::cpu) trait Sample: Element + PartialOrd + Add<Output = Self> + Div<Output = Self> {
     fn from_count(count: usize) -> Self;
@@ -58,11 +57,11 @@ impl Window {
 
     /// Each lane's first NaN, or else its first greatest element, and how far that lies past the corner.
     #[inline(always)]
-    fn winners<T: Sample>(&self, x: &[Pixel<T>]) -> (Pixel<T>, Pixel<u32>) {
-        let (mut greatest, mut distances) = (x[self.corner()], [0; LANES]);
+    fn winners<T: Sample, const L: usize>(&self, x: &[[T; L]]) -> ([T; L], [u32; L]) {
+        let (mut greatest, mut distances) = (x[self.corner()], [0; L]);
         self.for_each(|position| {
             let (pixel, distance) = (x[position], (position - self.corner()) as u32);
-            for lane in 0..LANES {
+            for lane in 0..L {
                 let kept = (greatest[lane] >= pixel[lane]) | greatest[lane].is_nan();
                 greatest[lane] = select_unpredictable(kept, greatest[lane], pixel[lane]);
                 distances[lane] = select_unpredictable(kept, distances[lane], distance);
@@ -96,40 +95,48 @@ fn for_each_window(geometry: &PoolGeometry, mut visit: impl FnMut(usize, Window)
     }
 }
 
-/// Lends `work` room for a group of planes of `x`.
-fn with_pixels<T: Sample>(geometry: &PoolGeometry, work: impl FnOnce(&mut [Pixel<T>])) {
+/// How many planes are pooled together.
+pub(super) fn lanes(geometry: &PoolGeometry) -> usize {
+    if geometry.planes > 1 && area(geometry.input) <= LARGEST_INTERLEAVED_PLANE { LANES } else { 1 }
+}
+
+/// Lends `work` room to interleave planes of `len` pixels. A lone plane needs none.
+fn with_room<T: Sample, const L: usize>(len: usize, work: impl FnOnce(&mut [[T; L]])) {
     thread_local! {
-        static PIXELS: RefCell<Vec<Pixel<f64>>> = const { RefCell::new(Vec::new()) };
+        static ROOM: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
     }
-    PIXELS.with_borrow_mut(|pixels| {
-        let len = area(geometry.input);
-        pixels.resize(pixels.len().max(len), [0.0; LANES]);
-        work(&mut bytemuck::cast_slice_mut(pixels)[..len]);
+    ROOM.with_borrow_mut(|room| {
+        let samples = if L == 1 { 0 } else { len * L };
+        room.resize(room.len().max(samples), 0.0);
+        work(bytemuck::cast_slice_mut(room)[..samples].as_chunks_mut().0);
     });
 }
 
-/// Takes a group from the start of `planes`. If there are too few, the last is repeated.
-fn interleave<T: Sample>(planes: &[T], pixels: &mut [Pixel<T>]) {
-    let len = pixels.len();
-    let planes: [&[T]; LANES] = from_fn(|lane| &planes[(lane * len).min(planes.len() - len)..][..len]);
-    for position in 0..len {
-        pixels[position] = from_fn(|lane| planes[lane][position]);
+/// The pixels of a group from the start of `planes`. If there are too few planes, the last is repeated.
+fn interleave<'a, T: Sample, const L: usize>(planes: &'a [T], room: &'a mut [[T; L]]) -> &'a [[T; L]] {
+    if L == 1 {
+        return planes.as_chunks().0;
     }
+    let len = room.len();
+    let planes: [&[T]; L] = from_fn(|lane| &planes[(lane * len).min(planes.len() - len)..][..len]);
+    for position in 0..len {
+        room[position] = from_fn(|lane| planes[lane][position]);
+    }
+    room
 }
 
 /// Fills `y` from the start of `x`.
-pub(super) fn forward<T: Sample>(geometry: &PoolGeometry, x: &[T], y: &mut [T]) {
+pub(super) fn forward<T: Sample, const L: usize>(geometry: &PoolGeometry, x: &[T], y: &mut [T]) {
     let (x_len, y_len) = (area(geometry.input), area(geometry.output));
     y.fill(T::zeroed());
-    with_pixels(geometry, |pixels| {
-        for (group, y) in y.chunks_mut(LANES * y_len).enumerate() {
-            interleave(&x[group * LANES * x_len..], pixels);
-            let planes = y.len() / y_len;
+    with_room::<T, L>(x_len, |room| {
+        for (group, y) in y.chunks_mut(L * y_len).enumerate() {
+            let (pixels, planes) = (interleave(&x[group * L * x_len..], room), y.len() / y_len);
             for_each_window(geometry, |position, window| {
                 let pooled = if geometry.kind == PoolKind::Max {
                     window.winners(pixels).0
                 } else {
-                    let mut sum = [T::zeroed(); LANES];
+                    let mut sum = [T::zeroed(); L];
                     window.for_each(|position| sum = plus(sum, pixels[position]));
                     sum.map(|sum| sum / T::from_count(window.divisor))
                 };
@@ -140,13 +147,13 @@ pub(super) fn forward<T: Sample>(geometry: &PoolGeometry, x: &[T], y: &mut [T]) 
 }
 
 /// Fills `dx` from the starts of `dy` and `x`.
-pub(super) fn gradient<T: Sample>(geometry: &PoolGeometry, dy: &[T], x: &[T], dx: &mut [T]) {
+pub(super) fn gradient<T: Sample, const L: usize>(geometry: &PoolGeometry, dy: &[T], x: &[T], dx: &mut [T]) {
     let (x_len, y_len) = (area(geometry.input), area(geometry.output));
-    with_pixels(geometry, |pixels| {
-        for (group, dx) in dx.chunks_mut(LANES * x_len).enumerate() {
-            let (dy, planes) = (&dy[group * LANES * y_len..], dx.len() / x_len);
+    with_room::<T, L>(x_len, |room| {
+        for (group, dx) in dx.chunks_mut(L * x_len).enumerate() {
+            let (dy, planes) = (&dy[group * L * y_len..], dx.len() / x_len);
             if geometry.kind == PoolKind::Max {
-                interleave(&x[group * LANES * x_len..], pixels);
+                let pixels = interleave(&x[group * L * x_len..], room);
                 dx.fill(T::zeroed());
                 for_each_window(geometry, |position, window| {
                     for (plane, distance) in (0..planes).zip(window.winners(pixels).1) {
@@ -156,20 +163,21 @@ pub(super) fn gradient<T: Sample>(geometry: &PoolGeometry, dy: &[T], x: &[T], dx
                 });
                 continue;
             }
-            pixels.fill([T::zeroed(); LANES]);
+            let sums = if L == 1 { dx.as_chunks_mut().0 } else { &mut *room };
+            sums.fill([T::zeroed(); L]);
             for_each_window(geometry, |position, window| {
-                let gradients: Pixel<T> = from_fn(|lane| dy[lane.min(planes - 1) * y_len + position]);
+                let gradients: [T; L] = from_fn(|lane| dy[lane.min(planes - 1) * y_len + position]);
                 let shares = gradients.map(|gradient| gradient / T::from_count(window.divisor));
-                window.for_each(|position| pixels[position] = plus(pixels[position], shares));
+                window.for_each(|position| sums[position] = plus(sums[position], shares));
             });
             for (lane, plane) in dx.chunks_mut(x_len).enumerate() {
-                plane.iter_mut().zip(&*pixels).for_each(|(sum, pixel)| *sum = pixel[lane]);
+                plane.iter_mut().zip(&*room).for_each(|(sum, pixel)| *sum = pixel[lane]);
             }
         }
     });
 }
 
 #[inline(always)]
-fn plus<T: Sample>(a: Pixel<T>, b: Pixel<T>) -> Pixel<T> {
+fn plus<T: Sample, const L: usize>(a: [T; L], b: [T; L]) -> [T; L] {
     from_fn(|lane| a[lane] + b[lane])
 }

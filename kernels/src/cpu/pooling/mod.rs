@@ -9,6 +9,7 @@ use super::threads;
 use crate::ir::{PoolGeometry, PoolKind};
 use bytemuck::{cast_slice, cast_slice_mut};
 pub(super) use general::Sample;
+use general::LANES;
 use std::ops::Range;
 
 /// About how many results are made before the kernel's body gets them, which keeps them in the first-level cache.
@@ -26,7 +27,7 @@ unsafe fn for_each_batch<T: Sample>(
     finished: Finished,
     fill: impl Fn(Range<usize>, &mut [T]) + Sync,
 ) {
-    let (group, tap_cost) = if halving::fits::<T>(geometry) { (1, 2) } else { (general::LANES, 8) };
+    let (group, tap_cost) = if halving::fits::<T>(geometry) { (1, 2) } else { (general::lanes(geometry), 8) };
     let cost = area(geometry.output) * area(geometry.window) * tap_cost + plane_len;
     let batch = BATCH.div_ceil(plane_len).next_multiple_of(group);
     threads::split(geometry.planes.div_ceil(group), group * cost, &|groups| {
@@ -48,8 +49,10 @@ pub(super) unsafe fn forward<T: Sample>(geometry: &PoolGeometry, x: &[T], out: A
         let x = &x[planes.start * area(geometry.input)..];
         if halving::fits::<T>(geometry) {
             halving::forward(geometry, cast_slice(x), cast_slice_mut(y));
+        } else if general::lanes(geometry) == LANES {
+            general::forward::<T, LANES>(geometry, x, y);
         } else {
-            general::forward(geometry, x, y);
+            general::forward::<T, 1>(geometry, x, y);
         }
     };
     // SAFETY: the caller's promise.
@@ -66,8 +69,10 @@ pub(super) unsafe fn gradient<T: Sample>(geometry: &PoolGeometry, dy: &[T], x: &
         let x = if geometry.kind == PoolKind::Max { &x[planes.start * area(geometry.input)..] } else { &[] };
         if halving::fits::<T>(geometry) {
             halving::gradient(geometry, cast_slice(dy), cast_slice(x), cast_slice_mut(dx));
+        } else if general::lanes(geometry) == LANES {
+            general::gradient::<T, LANES>(geometry, dy, x, dx);
         } else {
-            general::gradient(geometry, dy, x, dx);
+            general::gradient::<T, 1>(geometry, dy, x, dx);
         }
     };
     // SAFETY: the caller's promise.
