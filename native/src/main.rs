@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use std::thread;
 
 use anyhow::{Context, Result, anyhow};
+use gradbook_core::runtime::{self, Settings};
 use gradbook_python::Kernel;
 
 use arguments::RunArguments;
@@ -45,7 +46,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: &RunArguments) -> Result<i32> {
     let destination = arguments.output.as_deref().map(NotebookFile::prepare).transpose()?;
-    // ENGINE
+    runtime::configure(Settings { choice: arguments.device.parse()?, gpus: arguments.gpus, ..Settings::default() })?;
     let mut kernel = Kernel::start(ProcessHost::new(), None).map_err(|error| anyhow!(error)).context("cannot start Python")?;
     let run = kernel.run(arguments.file(), arguments.program_arguments());
     // For the same reason that the process exits from this thread.

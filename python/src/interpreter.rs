@@ -12,6 +12,7 @@ fn native_modules(ctx: &Context) -> Vec<&'static PyModuleDef> {
         crate::embedded::module_def(ctx),
         crate::system::module_def(ctx),
         // The faces.
+        crate::binding::module_def(ctx),
         crate::figures::module_def(ctx),
     ]
 }

@@ -1,5 +1,6 @@
 //! gradbook's Python: a [`Kernel`] runs cells, scripts and notebooks on a [`Host`], and reports in [`Output`]s.
 
+mod binding;
 mod cell_compiler;
 mod embedded;
 mod figures;
@@ -12,6 +13,6 @@ mod session;
 mod system;
 
 pub use host::{Download, FolderEntry, Host};
-pub use kernel::{Kernel, Outcome, Run, is_notebook};
+pub use kernel::{Kernel, Run, is_notebook};
 pub use notebook::Notebook;
 pub use output::{Bundle, Output, Stream};

@@ -1,0 +1,295 @@
+//! `_gradbook.Array`, the base of every face's array class.
+
+use super::convert::{self, Raise};
+use super::dialect::Dialect;
+use super::elementwise::{self, Binary};
+use super::{nested, subscript};
+use gradbook_core::autograd::GradReq;
+use gradbook_core::{Array, Device, Error, Result, Scalar, Tensor, ops, print, shape};
+use rustpython_vm::builtins::{PyTupleRef, PyType, PyUtf8StrRef};
+use rustpython_vm::function::{Either, PyComparisonValue};
+use rustpython_vm::protocol::{PyMappingMethods, PyNumber, PyNumberMethods};
+use rustpython_vm::types::{AsMapping, AsNumber, Comparable, PyComparisonOp};
+use rustpython_vm::{AsObject, Context, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
+
+#[pyclass(module = "_gradbook", name = "Array")]
+pub struct PyArray {
+    pub array: Array,
+    pub dialect: Dialect,
+}
+
+impl std::fmt::Debug for PyArray {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Array({}, {})", shape::Tuple(self.array.shape()), self.array.dtype())
+    }
+}
+
+impl PyPayload for PyArray {
+    fn class(_ctx: &Context) -> &'static Py<PyType> {
+        <Self as rustpython_vm::class::StaticType>::static_type()
+    }
+}
+
+impl PyArray {
+    pub fn of<'a>(object: &'a PyObject, vm: &VirtualMachine) -> PyResult<&'a Py<Self>> {
+        object.downcast_ref().ok_or_else(|| vm.new_type_error(format!("expected an array, not {}", object.class().name())))
+    }
+
+    pub fn tensor(&self, vm: &VirtualMachine) -> PyResult<Tensor> {
+        self.array.tensor().raise(vm)
+    }
+
+    /// A NumPy array has no context, so it goes to that of the arrays that it meets.
+    pub fn tensor_beside(&self, device: Device, vm: &VirtualMachine) -> PyResult<Tensor> {
+        let tensor = self.tensor(vm)?;
+        if tensor.device() == Device::Host { ops::to_device(&tensor, device).raise(vm) } else { Ok(tensor) }
+    }
+
+    fn unary(number: PyNumber<'_>, op: fn(&Tensor) -> Result<Tensor>, vm: &VirtualMachine) -> PyResult {
+        let this = Self::number_downcast(number);
+        this.dialect.result(Array::new(op(&this.tensor(vm)?).raise(vm)?), vm)
+    }
+
+    fn only_element(number: PyNumber<'_>, vm: &VirtualMachine) -> PyResult<Scalar> {
+        let tensor = Self::number_downcast(number).tensor(vm)?;
+        if tensor.len() != 1 {
+            let shape = shape::Tuple(tensor.shape());
+            return Err(Error::Type(format!("only an array of one element converts to a number, not one of shape {shape}"))).raise(vm);
+        }
+        tensor.item().raise(vm)
+    }
+
+    fn truth(number: PyNumber<'_>, vm: &VirtualMachine) -> PyResult<bool> {
+        match Self::number_downcast(number).size() {
+            0 => Ok(false),
+            1 => Ok(Self::only_element(number, vm)?.to_f64() != 0.0),
+            _ => Err(vm.new_value_error("the truth value of an array with more than one element is ambiguous")),
+        }
+    }
+
+    fn as_index(number: PyNumber<'_>, vm: &VirtualMachine) -> PyResult {
+        if !Self::number_downcast(number).array.dtype().is_integer() {
+            return Err(vm.new_type_error("only an integer array can be used as an index"));
+        }
+        Ok(vm.new_pyobj(Self::only_element(number, vm)?.to_i64()))
+    }
+}
+
+#[pyclass(with(AsNumber, AsMapping, Comparable), flags(BASETYPE))]
+impl PyArray {
+    #[pygetset]
+    fn shape(&self, vm: &VirtualMachine) -> PyTupleRef {
+        vm.ctx.new_tuple(self.array.shape().iter().map(|&size| vm.new_pyobj(size)).collect())
+    }
+
+    #[pygetset]
+    fn ndim(&self) -> usize {
+        self.array.shape().len()
+    }
+
+    #[pygetset]
+    fn size(&self) -> usize {
+        self.array.shape().iter().product()
+    }
+
+    #[pygetset]
+    fn dtype(&self, vm: &VirtualMachine) -> PyObjectRef {
+        self.dialect.dtype_object(self.array.dtype(), vm)
+    }
+
+    #[pygetset]
+    fn _dtype_name(&self) -> &'static str {
+        self.array.dtype().name()
+    }
+
+    #[pygetset]
+    fn _device(&self) -> i64 {
+        convert::code_of_device(self.array.device())
+    }
+
+    #[pygetset]
+    fn _dialect(&self) -> u8 {
+        self.dialect as u8
+    }
+
+    #[pymethod]
+    fn tolist(&self, vm: &VirtualMachine) -> PyResult {
+        Ok(nested::lists(self.array.shape(), &self.tensor(vm)?.to_scalars().raise(vm)?, vm))
+    }
+
+    #[pymethod]
+    fn tobytes(&self, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        self.tensor(vm)?.to_bytes().raise(vm)
+    }
+
+    #[pymethod]
+    fn _item(&self, vm: &VirtualMachine) -> PyResult {
+        Ok(convert::to_number(self.tensor(vm)?.item().raise(vm)?, vm))
+    }
+
+    #[pymethod]
+    fn _wait(&self, vm: &VirtualMachine) -> PyResult<()> {
+        self.tensor(vm)?.wait().raise(vm)
+    }
+
+    #[pymethod]
+    fn _reshape(&self, sizes: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        self.dialect.wrap(self.array.reshape(&convert::ints(&sizes, vm)?).raise(vm)?, vm)
+    }
+
+    #[pymethod]
+    fn _transpose(&self, axes: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        let view = self.array.transpose(convert::optional(&axes, vm, convert::ints)?.as_deref()).raise(vm)?;
+        self.dialect.wrap(if self.dialect == Dialect::Numpy { view } else { Array::new(view.tensor().raise(vm)?) }, vm)
+    }
+
+    #[pymethod]
+    fn _alias(&self, dialect: Dialect, tracked: bool, vm: &VirtualMachine) -> PyResult {
+        dialect.wrap(if tracked { self.array.clone() } else { self.array.detach() }, vm)
+    }
+
+    #[pymethod]
+    fn _converted(&self, dialect: Dialect, dtype: PyObjectRef, ctx: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        let mut tensor = ops::copy(&self.tensor(vm)?).raise(vm)?;
+        if dialect == Dialect::Numpy {
+            tensor = tensor.detach();
+        }
+        let dtype = convert::optional(&dtype, vm, convert::dtype)?.unwrap_or(tensor.dtype());
+        let device = convert::device(&ctx, dialect, vm)?;
+        let converted = tensor.cast(dtype).and_then(|tensor| ops::to_device(&tensor, device));
+        dialect.wrap(Array::new(converted.raise(vm)?), vm)
+    }
+
+    #[pymethod]
+    fn _format(&self, separator: PyUtf8StrRef, indent: usize, options: Vec<usize>, vm: &VirtualMachine) -> PyResult<String> {
+        let [line_width, precision, threshold, edge_items, suppress] = options[..] else {
+            return Err(vm.new_value_error("there are five print options"));
+        };
+        let (separator, suppress) = (separator.as_str(), suppress != 0);
+        let style = print::Style { separator, indent, line_width, precision, threshold, edge_items, suppress };
+        print::elements(&self.tensor(vm)?, style).raise(vm)
+    }
+
+    #[pymethod]
+    fn _attach_grad(&self, grad: PyRef<Self>, request: PyUtf8StrRef, vm: &VirtualMachine) -> PyResult<()> {
+        let request = match request.as_str() {
+            "write" => GradReq::Write,
+            "add" => GradReq::Add,
+            "null" => return Ok(self.array.untrack()),
+            other => return Err(vm.new_value_error(format!("grad_req must be 'write', 'add' or 'null', not {other:?}"))),
+        };
+        self.array.attach_grad(grad.array.detach(), request).raise(vm)
+    }
+
+    #[pymethod]
+    fn _grad(&self, vm: &VirtualMachine) -> PyResult {
+        self.array.variable().map_or_else(|| Ok(vm.ctx.none()), |variable| self.dialect.wrap(variable.grad.clone(), vm))
+    }
+
+    #[pygetset]
+    fn _fresh_grad(&self) -> bool {
+        self.array.variable().is_some_and(|variable| variable.fresh.get())
+    }
+
+    #[pygetset(setter, name = "_fresh_grad")]
+    fn set_fresh_grad(&self, fresh: bool) {
+        self.array.variable().inspect(|variable| variable.fresh.set(fresh));
+    }
+}
+
+impl AsNumber for PyArray {
+    fn as_number() -> &'static PyNumberMethods {
+        macro_rules! slot {
+            ($form:ident, $op:ident) => {
+                Some(|a, b, vm| elementwise::$form(ops::$op, stringify!($op) == "divide", a, b, vm))
+            };
+        }
+        macro_rules! power_slot {
+            ($form:ident) => {
+                Some(|a, b, modulus, vm| match vm.is_none(modulus) {
+                    true => elementwise::$form(ops::power, false, a, b, vm),
+                    false => Ok(vm.ctx.not_implemented()),
+                })
+            };
+        }
+        static METHODS: PyNumberMethods = PyNumberMethods {
+            add: slot!(infix, add),
+            subtract: slot!(infix, subtract),
+            multiply: slot!(infix, multiply),
+            true_divide: slot!(infix, divide),
+            floor_divide: slot!(infix, floor_divide),
+            remainder: slot!(infix, remainder),
+            power: power_slot!(infix),
+            and: slot!(infix, bitwise_and),
+            or: slot!(infix, bitwise_or),
+            xor: slot!(infix, bitwise_xor),
+            matrix_multiply: slot!(infix, matmul),
+            inplace_add: slot!(in_place, add),
+            inplace_subtract: slot!(in_place, subtract),
+            inplace_multiply: slot!(in_place, multiply),
+            inplace_true_divide: slot!(in_place, divide),
+            inplace_floor_divide: slot!(in_place, floor_divide),
+            inplace_remainder: slot!(in_place, remainder),
+            inplace_power: power_slot!(in_place),
+            inplace_and: slot!(in_place, bitwise_and),
+            inplace_or: slot!(in_place, bitwise_or),
+            inplace_xor: slot!(in_place, bitwise_xor),
+            inplace_matrix_multiply: slot!(in_place, matmul),
+            negative: Some(|number, vm| PyArray::unary(number, ops::negative, vm)),
+            positive: Some(|number, vm| PyArray::unary(number, ops::copy, vm)),
+            absolute: Some(|number, vm| PyArray::unary(number, ops::abs, vm)),
+            invert: Some(|number, vm| PyArray::unary(number, ops::invert, vm)),
+            boolean: Some(PyArray::truth),
+            float: Some(|number, vm| Ok(vm.new_pyobj(PyArray::only_element(number, vm)?.to_f64()))),
+            int: Some(|number, vm| {
+                let element = convert::to_number(PyArray::only_element(number, vm)?, vm);
+                Ok(element.try_int(vm)?.into())
+            }),
+            index: Some(PyArray::as_index),
+            ..PyNumberMethods::NOT_IMPLEMENTED
+        };
+        &METHODS
+    }
+}
+
+impl AsMapping for PyArray {
+    fn as_mapping() -> &'static PyMappingMethods {
+        static METHODS: PyMappingMethods = PyMappingMethods {
+            length: Some(|mapping, vm| {
+                let first = PyArray::mapping_downcast(mapping).array.shape().first().copied();
+                first.ok_or_else(|| vm.new_type_error("len() of a 0-d array"))
+            }),
+            subscript: Some(|mapping, key, vm| subscript::get(PyArray::mapping_downcast(mapping), key, vm)),
+            ass_subscript: Some(|mapping, key, value, vm| match value {
+                Some(value) => subscript::set(PyArray::mapping_downcast(mapping), key, &value, vm),
+                None => Err(vm.new_value_error("cannot delete array elements")),
+            }),
+        };
+        &METHODS
+    }
+}
+
+impl Comparable for PyArray {
+    fn slot_richcompare(
+        this: &PyObject,
+        other: &PyObject,
+        op: PyComparisonOp,
+        vm: &VirtualMachine,
+    ) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
+        let compare: Binary = match op {
+            PyComparisonOp::Lt => ops::less,
+            PyComparisonOp::Le => ops::less_equal,
+            PyComparisonOp::Gt => ops::greater,
+            PyComparisonOp::Ge => ops::greater_equal,
+            PyComparisonOp::Eq => ops::equal,
+            PyComparisonOp::Ne => ops::not_equal,
+        };
+        let result = elementwise::infix(compare, false, this, other, vm)?;
+        Ok(if result.is(&vm.ctx.not_implemented) { Either::B(PyComparisonValue::NotImplemented) } else { Either::A(result) })
+    }
+
+    /// A comparison gives an array, which this cannot return, so `slot_richcompare` does the work.
+    fn cmp(_: &Py<Self>, _: &PyObject, _: PyComparisonOp, _: &VirtualMachine) -> PyResult<PyComparisonValue> {
+        Ok(PyComparisonValue::NotImplemented)
+    }
+}

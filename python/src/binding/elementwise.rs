@@ -1,0 +1,192 @@
+//! Element-wise operators under a dialect's promotion rules: behind both `a + b` and `np.add(a, b)`.
+
+use super::array::PyArray;
+use super::convert::{self, Raise};
+use super::dialect::Dialect;
+use super::nested;
+use gradbook_core::ops::{self, Argument, Operator, Output};
+use gradbook_core::{Array, DType, Device, Error, Result, Scalar, Tensor, bail, shape};
+use rustpython_vm::builtins::{PyList, PyRange, PyTuple, PyType, PyUtf8StrRef};
+use rustpython_vm::function::FuncArgs;
+use rustpython_vm::types::{Callable, Constructor};
+use rustpython_vm::{AsObject, Context, Py, PyObject, PyPayload, PyResult, VirtualMachine, pyclass};
+use smallvec::SmallVec;
+
+enum Given {
+    Tensor(Tensor),
+    Number(Scalar),
+}
+
+type Tensors = SmallVec<[Tensor; 2]>;
+
+/// The operands as tensors of one dtype and device, and the dialect of the result. With `floats`, that dtype
+/// is a float. `None` if an operand is of no kind that the dialect computes with.
+pub fn promoted(values: &[&PyObject], least: Dialect, floats: bool, vm: &VirtualMachine) -> PyResult<Option<(Dialect, Tensors)>> {
+    let arrays = || values.iter().filter_map(|value| value.downcast_ref::<PyArray>());
+    let dialect = arrays().map(|array| array.dialect).fold(least, Dialect::max);
+    let device = arrays().map(|array| array.array.device()).find(|&device| device != Device::Host);
+    let device = device.unwrap_or_else(|| dialect.default_device());
+    let mut given = SmallVec::<[Given; 2]>::new();
+    for &value in values {
+        let is_sequence = || value.downcastable::<PyList>() || value.downcastable::<PyTuple>() || value.downcastable::<PyRange>();
+        given.push(if let Some(array) = value.downcast_ref::<PyArray>() {
+            Given::Tensor(array.tensor_beside(device, vm)?)
+        } else if let Some(number) = convert::number(value, vm)? {
+            Given::Number(number)
+        } else if dialect != Dialect::Nd && is_sequence() {
+            Given::Tensor(nested::tensor(value, None, dialect, device, vm)?)
+        } else {
+            return Ok(None);
+        });
+    }
+    let dtype = common_dtype(&given, dialect, floats).raise(vm)?;
+    let tensors = given.into_iter().map(|operand| match operand {
+        Given::Tensor(tensor) if tensor.dtype() == dtype => Ok(tensor),
+        Given::Tensor(tensor) => tensor.cast(dtype).raise(vm),
+        Given::Number(number) => {
+            nested::check_fits(number, dtype, dialect, vm)?;
+            Tensor::full(number, dtype, &[], device).raise(vm)
+        }
+    });
+    Ok(Some((dialect, tensors.collect::<PyResult<_>>()?)))
+}
+
+fn common_dtype(given: &[Given], dialect: Dialect, floats: bool) -> Result<DType> {
+    let rule = dialect.promotion();
+    let mut of_arrays: Option<DType> = None;
+    for operand in given {
+        match (operand, of_arrays) {
+            (Given::Tensor(tensor), Some(dtype)) if dialect == Dialect::Nd && dtype != tensor.dtype() => {
+                bail!(Type, "dtypes {dtype} and {} differ; cast one of them with astype", tensor.dtype())
+            }
+            (Given::Tensor(tensor), old) => of_arrays = Some(rule.of_arrays(old.unwrap_or(DType::Bool), tensor.dtype())),
+            (Given::Number(_), _) => {}
+        }
+    }
+    let dtype = match of_arrays {
+        Some(dtype) if dialect == Dialect::Nd => dtype,
+        _ => given.iter().fold(of_arrays.unwrap_or(DType::Bool), |dtype, operand| match operand {
+            Given::Number(number) => rule.with_number(dtype, *number),
+            Given::Tensor(_) => dtype,
+        }),
+    };
+    Ok(if floats && !dtype.is_float() { rule.default_float() } else { dtype })
+}
+
+/// `nd` gives a comparison the dtype of its operands.
+fn in_dialect(result: Tensor, operand: DType, dialect: Dialect) -> Result<Tensor> {
+    if dialect == Dialect::Nd && result.dtype() == DType::Bool { result.cast(operand) } else { Ok(result) }
+}
+
+pub type Binary = fn(&Tensor, &Tensor) -> Result<Tensor>;
+
+fn compute(op: Binary, divides: bool, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult<Option<(Dialect, Tensor)>> {
+    let is_nd = |value: &PyObject| value.downcast_ref::<PyArray>().is_some_and(|array| array.dialect == Dialect::Nd);
+    let floats = divides && !is_nd(a) && !is_nd(b);
+    let Some((dialect, operands)) = promoted(&[a, b], Dialect::Numpy, floats, vm)? else { return Ok(None) };
+    let result = op(&operands[0], &operands[1]).and_then(|result| in_dialect(result, operands[0].dtype(), dialect));
+    Ok(Some((dialect, result.raise(vm)?)))
+}
+
+/// `a op b`. With `divides`, integers become floats first, except in `nd`.
+pub fn infix(op: Binary, divides: bool, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult {
+    match compute(op, divides, a, b, vm)? {
+        Some((dialect, result)) => dialect.result(Array::new(result), vm),
+        None => Ok(vm.ctx.not_implemented()),
+    }
+}
+
+/// `a op= b`.
+pub fn in_place(op: Binary, divides: bool, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult {
+    let (Some(target), Some((_, result))) = (a.downcast_ref::<PyArray>(), compute(op, divides, a, b, vm)?) else {
+        return Ok(vm.ctx.not_implemented());
+    };
+    if target.dialect == Dialect::Nd && target.array.is_tracked() {
+        return Err(Error::Autograd("an NDArray on the tape cannot be changed in place while recording".into())).raise(vm);
+    }
+    write_result(target, &result, vm)?;
+    Ok(a.to_owned())
+}
+
+/// Writes a result to the array given for it, which must have its shape and hold its kind of number.
+pub fn write_result(target: &PyArray, result: &Tensor, vm: &VirtualMachine) -> PyResult<()> {
+    let kind = |dtype: DType| u8::from(dtype != DType::Bool) + u8::from(dtype.is_float());
+    let (from, to) = (result.dtype(), target.array.dtype());
+    let (got, wanted) = (shape::Tuple(result.shape()), shape::Tuple(target.array.shape()));
+    let outcome = if kind(from) > kind(to) {
+        Err(Error::Type(format!("cannot write a {from} result to an array of {to}")))
+    } else if got.0 != wanted.0 && !got.0.is_empty() {
+        Err(Error::Value(format!("cannot write a result of shape {got} to an array of shape {wanted}")))
+    } else {
+        target.array.assign(result)
+    };
+    outcome.raise(vm)
+}
+
+#[pyclass(module = "_gradbook", name = "Elementwise")]
+pub struct PyElementwise {
+    operator: &'static Operator,
+    dialect: Dialect,
+    floats: bool,
+}
+
+impl std::fmt::Debug for PyElementwise {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.operator.name)
+    }
+}
+
+impl PyPayload for PyElementwise {
+    fn class(_ctx: &Context) -> &'static Py<PyType> {
+        <Self as rustpython_vm::class::StaticType>::static_type()
+    }
+}
+
+#[pyclass(with(Constructor, Callable))]
+impl PyElementwise {
+    #[pygetset]
+    fn __name__(&self) -> &'static str {
+        self.operator.name
+    }
+}
+
+impl Constructor for PyElementwise {
+    type Args = (PyUtf8StrRef, Dialect, bool);
+
+    fn py_new(_class: &Py<PyType>, (name, dialect, floats): Self::Args, vm: &VirtualMachine) -> PyResult<Self> {
+        let operator = ops::find(name.as_str()).ok_or_else(|| vm.new_value_error(format!("there is no operator {name}")))?;
+        Ok(Self { operator, dialect, floats })
+    }
+}
+
+impl Callable for PyElementwise {
+    type Args = FuncArgs;
+
+    fn call(this: &Py<Self>, mut args: FuncArgs, vm: &VirtualMachine) -> PyResult {
+        let (name, arity) = (this.operator.name, this.operator.parameters.len());
+        let positional_out = if args.args.len() == arity + 1 { args.args.pop() } else { None };
+        let out = positional_out.or_else(|| args.take_keyword("out")).filter(|out| !vm.is_none(out));
+        if let Some(keyword) = args.kwargs.keys().next() {
+            return Err(vm.new_type_error(format!("{name}: the argument {keyword:?} is not supported")));
+        }
+        let values: SmallVec<[&PyObject; 2]> = args.args.iter().map(|value| &**value).collect();
+        let Some((dialect, operands)) = promoted(&values, this.dialect, this.floats, vm)? else {
+            let kinds: Vec<String> = values.iter().map(|value| value.class().name().to_string()).collect();
+            return Err(vm.new_type_error(format!("{name}: needs arrays or numbers, not {}", kinds.join(" and "))));
+        };
+        let dtype = operands.first().map_or(DType::Bool, Tensor::dtype);
+        let arguments: SmallVec<[Argument; 2]> = operands.into_iter().map(Argument::Tensor).collect();
+        let Output::One(result) = this.operator.call(&arguments).raise(vm)? else {
+            return Err(vm.new_type_error(format!("{name} is not an element-wise operator")));
+        };
+        let result = in_dialect(result, dtype, dialect).raise(vm)?;
+        match out {
+            Some(out) => write_result(PyArray::of(&out, vm)?, &result, vm).map(|()| out),
+            // MXNet's functions give a Python number for Python numbers.
+            None if dialect != Dialect::Numpy && result.rank() == 0 && !values.iter().any(|value| value.downcastable::<PyArray>()) => {
+                Ok(convert::to_number(result.item().raise(vm)?, vm))
+            }
+            None => dialect.result(Array::new(result), vm),
+        }
+    }
+}

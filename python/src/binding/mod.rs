@@ -1,0 +1,211 @@
+//! `_gradbook`: the core's arrays and operators as Python objects. faces/_gradbook.pyi documents it.
+
+mod array;
+mod convert;
+mod dialect;
+mod elementwise;
+mod nested;
+mod operator;
+mod subscript;
+
+pub(crate) use _gradbook::module_def;
+
+#[rustpython_vm::pymodule]
+mod _gradbook {
+    use super::array::PyArray;
+    use super::convert::{self, Raise};
+    use super::dialect::{self, Dialect};
+    use super::{elementwise, nested, operator};
+    use gradbook_core::autograd::{self, Head, Options};
+    use gradbook_core::{Array, Tensor, data, ops, print, random, runtime, shape, stats};
+    use rustpython_vm::builtins::{PyDictRef, PyTypeRef};
+    use rustpython_vm::class::PyClassImpl;
+    use rustpython_vm::function::ArgBytesLike;
+    use rustpython_vm::{PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine};
+
+    #[pyattr(name = "Array")]
+    fn array_class(_vm: &VirtualMachine) -> PyTypeRef {
+        PyArray::make_static_type()
+    }
+
+    #[pyattr(name = "Operator")]
+    fn operator_class(_vm: &VirtualMachine) -> PyTypeRef {
+        operator::PyOperator::make_static_type()
+    }
+
+    #[pyattr(name = "Elementwise")]
+    fn elementwise_class(_vm: &VirtualMachine) -> PyTypeRef {
+        elementwise::PyElementwise::make_static_type()
+    }
+
+    #[pyfunction]
+    fn operators(vm: &VirtualMachine) -> PyResult<PyDictRef> {
+        let table = vm.ctx.new_dict();
+        for definition in ops::all() {
+            table.set_item(definition.name, operator::PyOperator(definition).into_pyobject(vm), vm)?;
+        }
+        Ok(table)
+    }
+
+    #[pyfunction]
+    fn register_basics(errors: Vec<PyTypeRef>, scalar_types: Vec<PyTypeRef>, dtype_name: PyObjectRef) {
+        dialect::register_basics(errors, scalar_types, dtype_name);
+    }
+
+    #[pyfunction]
+    fn register_dialect(dialect: Dialect, class: PyTypeRef, dtypes: Vec<PyObjectRef>) {
+        dialect.register(class, dtypes);
+    }
+
+    #[pyfunction]
+    fn set_default_device(code: i64) {
+        dialect::set_default_device(convert::device_of_code(code));
+    }
+
+    #[pyfunction]
+    fn from_nested(dialect: Dialect, data: PyObjectRef, dtype: PyObjectRef, ctx: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        let dtype = convert::optional(&dtype, vm, convert::dtype)?;
+        let tensor = nested::tensor(&data, dtype, dialect, convert::device(&ctx, dialect, vm)?, vm)?;
+        dialect.wrap(Array::new(tensor), vm)
+    }
+
+    #[pyfunction]
+    fn from_bytes(
+        dialect: Dialect,
+        data: ArgBytesLike,
+        dtype: PyObjectRef,
+        sizes: PyObjectRef,
+        ctx: PyObjectRef,
+        vm: &VirtualMachine,
+    ) -> PyResult {
+        let (dtype, device) = (convert::dtype(&dtype, vm)?, convert::device(&ctx, dialect, vm)?);
+        let shape = shape::from_sizes("frombuffer", &convert::ints(&sizes, vm)?).raise(vm)?;
+        let tensor = data.with_ref(|bytes| Tensor::from_bytes(bytes, dtype, &shape, device)).raise(vm)?;
+        dialect.wrap(Array::new(tensor), vm)
+    }
+
+    #[pyfunction]
+    fn gunzip(data: ArgBytesLike, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        data.with_ref(data::idx::decompress).raise(vm)
+    }
+
+    #[pyfunction]
+    fn from_idx(data: ArgBytesLike, vm: &VirtualMachine) -> PyResult {
+        let tensor = data.with_ref(|file| {
+            let (shape, elements) = data::idx::parse(file)?;
+            Tensor::from_slice(elements, &shape, gradbook_core::Device::Host)
+        });
+        Dialect::Numpy.wrap(Array::new(tensor.raise(vm)?), vm)
+    }
+
+    #[pyfunction]
+    fn promote(dialect: Dialect, values: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
+        let values: Vec<_> = values.iter().map(|value| &**value).collect();
+        let Some((dialect, tensors)) = elementwise::promoted(&values, dialect, false, vm)? else {
+            return Err(vm.new_type_error("expected arrays or numbers"));
+        };
+        let arrays = tensors.into_iter().map(|tensor| dialect.wrap(Array::new(tensor), vm));
+        Ok(vm.ctx.new_list(arrays.collect::<PyResult<_>>()?).into())
+    }
+
+    #[pyfunction]
+    fn format_float(value: f64, dtype: PyObjectRef, vm: &VirtualMachine) -> PyResult<String> {
+        Ok(print::shortest(value, convert::dtype(&dtype, vm)?))
+    }
+
+    #[pyfunction]
+    fn is_recording() -> bool {
+        autograd::is_recording()
+    }
+
+    #[pyfunction]
+    fn is_training() -> bool {
+        autograd::is_training()
+    }
+
+    #[pyfunction]
+    fn set_recording(on: bool, vm: &VirtualMachine) -> PyResult<bool> {
+        autograd::set_recording(on).raise(vm)
+    }
+
+    #[pyfunction]
+    fn set_training(on: bool) -> bool {
+        autograd::set_training(on)
+    }
+
+    fn heads(arrays: &[PyRef<PyArray>], grads: &[Option<PyRef<PyArray>>], vm: &VirtualMachine) -> PyResult<Vec<Head>> {
+        if arrays.len() != grads.len() {
+            return Err(vm.new_value_error(format!("{} heads cannot take {} head gradients", arrays.len(), grads.len())));
+        }
+        let pairs = arrays.iter().zip(grads);
+        pairs.map(|(head, grad)| Ok((head.tensor(vm)?, grad.as_ref().map(|grad| grad.tensor(vm)).transpose()?))).collect()
+    }
+
+    #[pyfunction]
+    fn backward(
+        arrays: Vec<PyRef<PyArray>>,
+        grads: Vec<Option<PyRef<PyArray>>>,
+        retain_graph: bool,
+        vm: &VirtualMachine,
+    ) -> PyResult<()> {
+        let options = Options { retain_graph, create_graph: false, reread_variables: true };
+        autograd::backward(&heads(&arrays, &grads, vm)?, options).raise(vm)
+    }
+
+    #[pyfunction]
+    fn gradients(
+        arrays: Vec<PyRef<PyArray>>,
+        grads: Vec<Option<PyRef<PyArray>>>,
+        targets: Vec<PyRef<PyArray>>,
+        retain_graph: bool,
+        create_graph: bool,
+        vm: &VirtualMachine,
+    ) -> PyResult {
+        let tensors = targets.iter().map(|target| target.tensor(vm)).collect::<PyResult<Vec<_>>>()?;
+        let options = Options { retain_graph, create_graph, reread_variables: true };
+        let found = autograd::gradients(&heads(&arrays, &grads, vm)?, &tensors, options).raise(vm)?;
+        let arrays = found.into_iter().zip(&targets).map(|(grad, target)| target.dialect.wrap(Array::new(grad), vm));
+        Ok(vm.ctx.new_list(arrays.collect::<PyResult<_>>()?).into())
+    }
+
+    #[pyfunction]
+    fn seed(value: u64) {
+        random::seed(value);
+    }
+
+    #[pyfunction]
+    fn wait_all(vm: &VirtualMachine) -> PyResult<()> {
+        runtime::wait_all().raise(vm)
+    }
+
+    #[pyfunction]
+    fn gpu_count() -> usize {
+        runtime::gpu_count()
+    }
+
+    #[pyfunction]
+    fn status(vm: &VirtualMachine) -> PyResult<(&'static str, String, Option<String>)> {
+        let status = runtime::status().raise(vm)?;
+        Ok((status.backend, status.description, status.note))
+    }
+
+    #[pyfunction]
+    fn stats(vm: &VirtualMachine) -> PyResult<PyDictRef> {
+        let (counters, table) = (stats::snapshot(), vm.ctx.new_dict());
+        for (name, count) in [
+            ("flushes", counters.flushes),
+            ("plans_compiled", counters.plans_compiled),
+            ("kernels_compiled", counters.kernels_compiled),
+            ("kernels_run", counters.kernels_run),
+            ("dispatches", counters.dispatches),
+            ("submissions", counters.submissions),
+            ("read_backs", counters.read_backs),
+            ("buffers_allocated", counters.buffers_allocated),
+            ("bytes_in_use", counters.bytes_in_use),
+            ("bytes_pooled", counters.bytes_pooled),
+        ] {
+            table.set_item(name, vm.new_pyobj(count), vm)?;
+        }
+        Ok(table)
+    }
+}
