@@ -24,14 +24,6 @@ pub struct Kernel {
     execution_count: u32,
 }
 
-/// How a cell ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    pub execution_count: u32,
-    /// If the cell raised an exception or called `sys.exit`, the status that a process would end with.
-    pub exit_code: Option<i32>,
-}
-
 /// How a file ended.
 pub struct Run {
     pub exit_code: i32,
@@ -57,11 +49,11 @@ impl Kernel {
     }
 
     /// Executes a cell. Its outputs, an error too, go to the host as they happen.
-    pub fn execute(&mut self, code: &str) -> Outcome {
+    ///
+    /// If it raised an exception or called `sys.exit`, gives the status that a process would end with.
+    pub fn execute(&mut self, code: &str) -> Option<i32> {
         self.execution_count += 1;
-        let execution_count = self.execution_count;
-        let exit_code = self.step(|vm| call(vm, "execute_cell", (code, execution_count))).unwrap_or_else(Some);
-        Outcome { execution_count, exit_code }
+        self.step(|vm| call(vm, "execute_cell", (code, self.execution_count))).unwrap_or_else(Some)
     }
 
     /// Runs a script or a notebook in a new `__main__`, then does what Python does at exit.
@@ -102,7 +94,7 @@ impl Kernel {
             if let Some(recorder) = self.session.recorder.borrow_mut().as_mut() {
                 recorder.begin_cell(index, self.execution_count + 1);
             }
-            exit_code = self.execute(&code).exit_code;
+            exit_code = self.execute(&code);
             if exit_code.is_some() {
                 break;
             }

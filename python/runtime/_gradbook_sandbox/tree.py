@@ -1,0 +1,174 @@
+"""The in-memory file system. What the Host provides is copied in on first use, and nothing is written back."""
+
+from __future__ import annotations
+
+import itertools
+from _stat import S_IFCHR, S_IFDIR, S_IFREG
+
+import _gradbook_system
+
+from .clock import time_ns
+from .errors import failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from os import PathLike
+
+    type AnyPath = str | bytes | PathLike[str] | PathLike[bytes]
+
+HOME = "/home/user"
+
+inode_numbers = itertools.count(1)
+
+
+class Node:
+    def __init__(self, mode: int) -> None:
+        self.mode = mode
+        self.inode = next(inode_numbers)
+        self.accessed_ns = self.modified_ns = time_ns()
+
+    def size(self) -> int:
+        return 0
+
+    def touch(self) -> None:
+        # Always later than before: the import system notices new modules by their folder's time.
+        self.modified_ns = max(time_ns(), self.modified_ns + 1000)
+
+
+class Device(Node):
+    """Reads as empty. Writes go to one of the Host's streams, or nowhere."""
+
+    def __init__(self, stream: int | None = None) -> None:
+        super().__init__(S_IFCHR | 0o666)
+        self.stream = stream
+
+
+class File(Node):
+    def __init__(self, permissions: int, origin: tuple[str, int] | None = None) -> None:
+        super().__init__(S_IFREG | permissions)
+        self._origin = origin  # The Host's path and size, until the contents are fetched.
+        self._data = bytearray()
+
+    def size(self) -> int:
+        return self._origin[1] if self._origin else len(self._data)
+
+    def data(self) -> bytearray:
+        if self._origin:
+            self._data, self._origin = bytearray(_gradbook_system.read_file(self._origin[0])), None
+        return self._data
+
+    def resize(self, length: int) -> None:
+        if length == 0:
+            self._origin = None
+        data = self.data()
+        del data[length:]
+        data.extend(bytes(length - len(data)))
+        self.touch()
+
+
+class Folder(Node):
+    def __init__(self, permissions: int, origin: str | None = None) -> None:
+        super().__init__(S_IFDIR | permissions)
+        self._origin = origin  # The Host's path with a final slash, until the entries are fetched.
+        self._entries: dict[str, Node] = {}
+
+    def entries(self) -> dict[str, Node]:
+        if self._origin:
+            for name, size in _gradbook_system.list_folder(self._origin):
+                path = self._origin + name
+                self._entries[name] = Folder(0o755, f"{path}/") if size is None else File(0o644, (path, size))
+            self._origin = None
+        return self._entries
+
+    def put(self, name: str, node: Node) -> None:
+        self.entries()[name] = node
+        self.touch()
+
+    def drop(self, name: str) -> None:
+        del self.entries()[name]
+        self.touch()
+
+
+def fspath(path: object, /) -> str | bytes:
+    if isinstance(path, str | bytes):
+        return path
+    if not hasattr(type(path), "__fspath__"):
+        raise TypeError(f"expected str, bytes or os.PathLike object, not {type(path).__name__}")
+    text = path.__fspath__()  # type: ignore[attr-defined]
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"expected {type(path).__name__}.__fspath__() to return str or bytes")
+    return text
+
+
+class Place:
+    """Where a path leads. Its folder exists; the last part may not."""
+
+    def __init__(self, path: AnyPath) -> None:
+        self.path = fspath(path)
+        text = self.path if isinstance(self.path, str) else self.path.decode("utf-8", "surrogateescape")
+        if "\0" in text:
+            raise ValueError("embedded null byte")
+        if not text:
+            raise self.failure("ENOENT")
+
+        self.parts: list[str] = []
+        self.trail: list[Node | None] = [root]
+        for part in (text if text.startswith("/") else f"{process.folder}/{text}").split("/"):
+            if not part:
+                continue
+            entries = self.folder().entries()
+            if part == ".." and self.parts:
+                del self.parts[-1], self.trail[-1]
+            elif part not in (".", ".."):
+                self.parts.append(part)
+                self.trail.append(entries.get(part))
+        self.wants_folder = text.endswith("/")
+        if self.wants_folder and self.node:
+            self.folder()
+
+    @property
+    def node(self) -> Node | None:
+        return self.trail[-1]
+
+    def existing(self) -> Node:
+        if self.node is None:
+            raise self.failure("ENOENT")
+        return self.node
+
+    def folder(self) -> Folder:
+        node = self.existing()
+        if not isinstance(node, Folder):
+            raise self.failure("ENOTDIR")
+        return node
+
+    def put(self, node: Node) -> None:
+        self._parent().put(self.parts[-1], node)
+        self.trail[-1] = node
+
+    def drop(self) -> None:
+        self._parent().drop(self.parts[-1])
+
+    def failure(self, name: str) -> OSError:
+        return failure(name, self.path)
+
+    def _parent(self) -> Folder:
+        parent = self.trail[-2] if self.parts else None
+        if not isinstance(parent, Folder):
+            raise self.failure("EBUSY")
+        return parent
+
+
+class Process:
+    """The state that an operating system keeps for a process."""
+
+    folder = "/"
+    umask = 0o022
+
+
+process = Process()
+root = Folder(0o755, "/")
+
+for standard in ("/tmp", "/dev", "/home", HOME):
+    if (place := Place(standard)).node is None:
+        place.put(Folder(0o755))
+Place("/dev/null").put(Device())
