@@ -18,6 +18,9 @@ pub struct Accuracy {
 impl Accuracy {
     pub const EXACT: Self = Self { epsilons: 0.0, absolute: 0.0, ieee: false };
     pub const IEEE: Self = Self { epsilons: 2.0, absolute: 0.0, ieee: true };
+    /// A device may flush subnormal results to zero.
+    #[cfg(feature = "webgpu")]
+    pub const SHADER: Self = Self { epsilons: 5.0, absolute: f32::MIN_POSITIVE as f64, ieee: false };
 
     fn accepts(self, actual: Scalar, expected: Scalar, dtype: DType) -> bool {
         let (Scalar::Float(actual), Scalar::Float(expected)) = (actual, expected) else { return actual == expected };

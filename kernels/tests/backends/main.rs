@@ -7,18 +7,20 @@ mod programs;
 mod reductions;
 mod routines;
 mod twin;
+#[cfg(feature = "webgpu")]
+mod webgpu;
 
 use case::{Accuracy, Subject};
 use gradbook_kernels::cpu::Cpu;
 
-/// Makes a module of tests for a back end, from an expression that gives `Option<impl Backend>`.
+/// Makes a module of tests for a back end.
 macro_rules! suite {
     ($name:ident, $backend:expr, $accuracy:expr) => {
         mod $name {
             use super::*;
 
-            fn subject() -> Option<Subject> {
-                Some(Subject { backend: Box::new($backend?), accuracy: $accuracy })
+            fn subject() -> Subject {
+                Subject { backend: Box::new($backend), accuracy: $accuracy }
             }
 
             suite!(operators: unary_operators_take_special_values, binary_operators_take_special_values,
@@ -35,15 +37,14 @@ macro_rules! suite {
     ($module:ident: $($test:ident),*) => {
         $(#[test]
         fn $test() {
-            match subject() {
-                Some(subject) => $module::$test(&subject),
-                None => eprintln!("skipped: this machine lacks the back end"),
-            }
+            $module::$test(&subject());
         })*
     };
 }
 
-suite!(cpu, Some(Cpu::new()), Accuracy::IEEE);
+suite!(cpu, Cpu::new(), Accuracy::IEEE);
+#[cfg(feature = "webgpu")]
+suite!(gpu, webgpu::rig::gpu(), Accuracy::SHADER);
 
 /// A process chooses its level once, so each lower level gets a process of its own, with another thread count.
 #[test]

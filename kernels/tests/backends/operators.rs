@@ -124,7 +124,7 @@ pub fn functions_are_accurate_across_their_range(subject: &Subject) {
         let mut case = Case::new(LEN, 1);
         let mut rng = case.rng.fork();
         let operands = (0..LEN).map(|i| match i % 6 {
-            0 if subject.accuracy.ieee => f32::from_bits(rng.u32(..)).into(),
+            0 => f32::from_bits(rng.u32(..)).into(),
             1 if subject.accuracy.ieee => f64::from(rng.i32(-30_000..30_000)) * std::f64::consts::FRAC_PI_2,
             band => (2.0 * rng.f64() - 1.0) * [1e-6, 0.01, 0.5, 2.0, 6.0, 80.0][band],
         });

@@ -124,7 +124,7 @@ impl<T: Real> Machine<T> {
         let kernels = Kernels::best(level);
         // Cores with AVX-512 have a megabyte or more; many others have half that.
         let bytes = if kernels.lanes * size_of::<T>() == 64 { 512 << 10 } else { 256 << 10 };
-        Self { level, kernels, threads: threads::count(), grain: 12_000.0, cache: crate::cpu::matmul::knob(3,bytes>>10)*1024 / size_of::<T>() }
+        Self { level, kernels, threads: threads::count(), grain: 12_000.0, cache: bytes / size_of::<T>() }
     }
 
     /// Roughly how many cycles it takes to do so many multiply-adds, and to move so many elements.

@@ -52,7 +52,6 @@ pub unsafe fn tile<S: Target, T: Real, const ROWS: usize, const VECTORS: usize, 
                 let mut sums = [[zero; VECTORS]; ROWS];
                 let a_stride = if SCATTERED { 1 } else { job.a_stride };
                 let [outer, middle, inner] = job.loops;
- if crate::cpu::matmul::knob(6,0)==1 { for v in 0..VECTORS { for r in 0..ROWS { simd.prefetch(if SCATTERED { job.out[v] } else { job.out[0].add(v * lanes) }.add(r*job.out_stride)); } } }
                 for i in 0..outer.count as isize {
                     for j in 0..middle.count as isize {
                         let mut a = job.a.wrapping_offset(i * outer.a + j * middle.a);

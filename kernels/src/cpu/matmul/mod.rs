@@ -16,7 +16,6 @@ use pack::Matrix;
 use product::Product;
 use split::{Finished, Progress, Terms, finish_with_zeros, pieces_for, share};
 
-pub fn knob(i:usize,d:usize)->usize{ static K:std::sync::LazyLock<[Option<usize>;10]>=std::sync::LazyLock::new(||std::array::from_fn(|i|std::env::var(format!("K{i}")).ok().map(|s|s.parse().unwrap()))); K[i].unwrap_or(d) } //KNOB
 /// `f32` or `f64`.
 pub trait Real: fearless_simd::SimdFloatElement + Send + Sync + 'static {}
 

@@ -57,8 +57,7 @@ pub unsafe fn exchange<S: Target, T: Real, const GATHER: bool>(job: &Transpositi
             || {
                 let lanes = Vector::<S, T>::LEN;
                 let Transposition { live, length, pitch, .. } = *job;
-                let ahead = crate::cpu::matmul::knob(5,0); let ahead = if ahead==1 { if job.repeats>1 {job.run_step} else {64} } else {ahead};
-let all = (1 << lanes) - 1;
+                let all = (1 << lanes) - 1;
                 for repeat in 0..job.repeats {
                     let mut done = 0;
                     while done < length {
@@ -66,7 +65,7 @@ let all = (1 << lanes) - 1;
                         let start = done.min(length.saturating_sub(lanes));
                         let at = repeat * job.run_step + start;
                         let vectors = job.vectors.add(repeat * lanes + start * pitch);
-                        if length >= lanes && live == all { if ahead>0 { for run in &job.runs[..lanes] { simd.prefetch(run.wrapping_add(at+ahead)); } }
+                        if length >= lanes && live == all {
                             square::<S, T, GATHER>(simd, &job.runs, at, all, vectors, pitch, lanes);
                         } else {
                             square::<S, T, GATHER>(simd, &job.runs, at, live, vectors, pitch, length.min(lanes));

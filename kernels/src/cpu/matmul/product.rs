@@ -60,7 +60,7 @@ impl<T: Real> Product<T> {
             self.a.strides[0] == 1 && self.a.strides[1] > BAND as isize && n > 2 * width && spread(self.a.strides[1]);
         // Where `b` streams from memory in place, the prefetcher can follow only a few of its rows.
         let streams = !pack_b && n > width && k.saturating_mul(n) > machine.cache;
-        let depth = even_size(k, if streams { (4 * m).clamp(8, 32) } else { (machine.cache / width).min(crate::cpu::matmul::knob(4,512)) });
+        let depth = even_size(k, if streams { (4 * m).clamp(8, 32) } else { (machine.cache / width).min(512) });
         let span = width * even_size(n.div_ceil(width), machine.cache / (depth * width));
 
         let b_room = depth * if pack_b { span } else { width };

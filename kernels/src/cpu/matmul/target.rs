@@ -32,16 +32,6 @@ pub trait Target: Simd {
         a.mul_add(b, sum)
     }
 
-    /// Starts to fetch the cache line at `address`, which need not be valid.
-    #[inline(always)]
-    fn prefetch<T>(self, _address: *const T) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: prefetching never faults.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast())
-        };
-    }
-
     /// Reads `count` elements, at most a vector's worth. The other lanes are zero.
     ///
     /// # Safety

@@ -8,8 +8,8 @@ use super::memory::Address;
 use super::threads;
 use crate::ir::{PoolGeometry, PoolKind};
 use bytemuck::{cast_slice, cast_slice_mut};
-pub(super) use general::Sample;
 use general::LANES;
+pub(super) use general::Sample;
 use std::ops::Range;
 
 /// About how many results are made before the kernel's body gets them, which keeps them in the first-level cache.

@@ -79,7 +79,7 @@ fn tile_blocks<T: Real>(
 ) -> Grid<3> {
     let extents = [batch, size[0].div_ceil(2), size[1].div_ceil(2)];
     // With too few tiles, fetching the weights would take longer than using them.
-    let tiles = (machine.cache / crate::cpu::matmul::knob(1,6) / channels).max(48).min(extents.iter().product::<usize>().div_ceil(pieces));
+    let tiles = (machine.cache / 6 / channels).max(48).min(extents.iter().product::<usize>().div_ceil(pieces));
     Grid::contiguous(extents, tiles)
 }
 
@@ -163,7 +163,7 @@ pub unsafe fn correlate<T: Real>(
     let threads = machine.threads_for(machine.cycles(super::multiply_adds(g) / 2.0, 0.0));
     let grid = tile_blocks(machine, g.batch, size, from + to, threads);
     let whole_images = grid.shape[1..] == grid.extents[1..];
-    let strip = even_size(grid.shape.iter().product(), if 16 * from * to <= machine.cache { crate::cpu::matmul::knob(0,24) } else { 64 });
+    let strip = even_size(grid.shape.iter().product(), if 16 * from * to <= machine.cache { 24 } else { 64 });
     let image = to * size[0] * size[1];
     let result = Terms::new(out, g.batch * image, 1);
     let tasks = if threads == 1 { 1 } else { grid.count().min(4 * threads) };
@@ -243,7 +243,7 @@ pub unsafe fn weight_gradient<T: Real>(
     let (kernels, size) = (machine.kernels, g.output());
     let (from, to) = (slice.inputs.len(), slice.outputs.len());
     let grid = tile_blocks(machine, g.batch, size, from + to, slice.terms);
-    let strip = even_size(grid.shape.iter().product(), crate::cpu::matmul::knob(2,64));
+    let strip = even_size(grid.shape.iter().product(), 64);
     let planes = |values: &[T], all_channels, channels, size, padding| Planes {
         start: values.as_ptr().cast_mut(),
         all_channels,

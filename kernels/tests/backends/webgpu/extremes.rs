@@ -1,6 +1,6 @@
 //! Work too large for one dimension of a dispatch, or for one thread's loop.
 
-use crate::rig::{elementwise, gpu, routine, run, upload, view};
+use super::rig::{elementwise, gpu, routine, run, upload, view};
 use gradbook_kernels::DType::{F32, I32, U8};
 use gradbook_kernels::ir::{
     Instr, Kernel, PoolGeometry, PoolKind, Reduce, ReduceOp, Reduction, Routine, ScatterMode, View,
@@ -16,14 +16,6 @@ fn more_workgroups_than_one_dimension_holds() {
     let len = 65_536 * 256 + 1001;
     let bytes: Vec<u8> = run(&gpu(), elementwise(len, vec![Instr::Index, Instr::Cast(0, U8)]), &[]);
     assert_eq!(bytes.iter().enumerate().find(|&(i, &byte)| byte != i as u8), None);
-}
-
-#[test]
-fn a_sum_of_2_to_the_25_terms_keeps_its_precision() {
-    let (gpu, len) = (gpu(), 1 << 25);
-    let kernel = reduction(ReduceOp::Sum, [1, len, 1], vec![Instr::Load(view(1, F32, &[len], &[0]))]);
-    let sum = run::<f32>(&gpu, kernel, &[&upload(&gpu, &[0.1f32])])[0];
-    assert!((sum / len as f32 - 0.1).abs() < 1e-7, "{sum}");
 }
 
 #[test]

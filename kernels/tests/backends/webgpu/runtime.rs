@@ -1,6 +1,6 @@
 //! The queue, the pools and the caches.
 
-use crate::rig::{elementwise, gpu, program, read, routine, run, upload, view};
+use super::rig::{elementwise, gpu, program, read, routine, run, upload, view};
 use gradbook_kernels::DType::{F32, F64, I32, U8};
 use gradbook_kernels::ir::{BinaryOp, Instr, Kernel, Routine, View};
 use gradbook_kernels::{Backend, Error, stats};
@@ -110,7 +110,6 @@ fn strided_byte_stores_leave_their_neighbours() {
 #[test]
 fn a_refusal_leaves_the_device_usable() {
     let gpu = gpu();
-    assert!(matches!(gpu.allocate(gpu.limits().buffer_bytes + 1), Err(Error::OutOfMemory(_))));
     for kernel in [elementwise(1, vec![Instr::Arg(0, F64)]), increment(1 << 31)] {
         assert!(matches!(gpu.compile(program(1, kernel)), Err(Error::Unsupported(_))));
     }

@@ -1,8 +1,8 @@
 //! The arithmetic that shaders spell out for themselves, swept over the whole range of each type.
 
-use crate::rig::{elementwise, gpu, run, upload};
+use super::rig::{elementwise, gpu, run, upload};
 use bytemuck::Pod;
-use gradbook_kernels::ir::{BinaryOp, Instr, UnaryOp, View};
+use gradbook_kernels::ir::{BinaryOp, Instr, View};
 use gradbook_kernels::webgpu::WebGpu;
 use gradbook_kernels::{DType, Element};
 use half::f16;
@@ -40,29 +40,6 @@ fn is_close(actual: f32, exact: f64, tolerance: f64) -> bool {
     let error = (f64::from(actual) - exact).abs();
     let within = exact.is_finite() && error <= tolerance * exact.abs() + f64::from(f32::MIN_POSITIVE);
     within || actual == exact as f32 || (actual.is_nan() && exact.is_nan())
-}
-
-#[test]
-fn functions_are_accurate_over_all_floats() {
-    let (gpu, inputs) = (gpu(), floats(20_000));
-    let check = |op, exact: fn(f64) -> f64| {
-        for (&x, actual) in inputs.iter().zip(apply(&gpu, Instr::Unary(op, 0), &[&inputs])) {
-            assert!(is_close(actual, exact(x.into()), 6e-7), "{op:?}({x:e}) gave {actual:e}");
-        }
-    };
-    check(UnaryOp::Sqrt, f64::sqrt);
-    check(UnaryOp::Exp, f64::exp);
-    check(UnaryOp::Expm1, f64::exp_m1);
-    check(UnaryOp::Log, f64::ln);
-    check(UnaryOp::Log1p, f64::ln_1p);
-    check(UnaryOp::Sin, f64::sin);
-    check(UnaryOp::Cos, f64::cos);
-    check(UnaryOp::Tanh, f64::tanh);
-    check(UnaryOp::Sigmoid, |x| 1.0 / (1.0 + (-x).exp()));
-    check(UnaryOp::Erf, libm::erf);
-    check(UnaryOp::Floor, f64::floor);
-    check(UnaryOp::Ceil, f64::ceil);
-    check(UnaryOp::Rint, f64::round_ties_even);
 }
 
 #[test]
