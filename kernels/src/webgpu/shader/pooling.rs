@@ -62,7 +62,8 @@ pub fn forward(lowered: &mut Lowered, kernel: &Kernel, geometry: &PoolGeometry, 
 }
 
 pub fn gradient(lowered: &mut Lowered, kernel: &Kernel, geometry: &PoolGeometry, operands: &[View]) -> Result<()> {
-    let [down, across] = [0, 1].map(|axis| geometry.window[axis].div_ceil(geometry.stride[axis]));
+    let [down, across] =
+        [0, 1].map(|axis| geometry.window[axis].div_ceil(geometry.stride[axis]).min(geometry.output[axis]));
     let totals = &[(ReduceOp::Sum, DType::F32)];
     let fold = Fold { outputs: kernel.len, extent: down.saturating_mul(across), inner: 1, totals };
     let mut shader = Shader::default();
@@ -81,7 +82,7 @@ pub fn gradient(lowered: &mut Lowered, kernel: &Kernel, geometry: &PoolGeometry,
     };
     // The terms count back from the last window that starts at or before the element.
     let visit = format!(
-        "let at = (origin.xy + padding()) / stride() - unflatten_pair(term, {});
+        "let at = min((origin.xy + padding()) / stride(), output_size() - 1u) - unflatten_pair(term, {});
         if all(at < output_size()) && all(origin.xy - corner(at) < window()) {{
             let index = flatten(origin.z, at, output_size());
             {}
