@@ -127,7 +127,8 @@ fn main() -> gradbook_kernels::Result<()> {
             continue;
         }
         let repeats = 1 + 20_000 / (kernel.len as u32 + 200);
-        let program = cpu.compile(Program { slot_bytes: vec![4 * SLOT_LEN; 4], kernels: vec![kernel] })?;
+        let program =
+            cpu.compile(Program { stages: vec![], slot_bytes: vec![4 * SLOT_LEN; 4], kernels: vec![kernel] })?;
         let (opening, mut best) = (Instant::now(), Duration::MAX);
         while opening.elapsed() < Duration::from_millis(40) {
             let start = Instant::now();

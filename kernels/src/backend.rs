@@ -19,6 +19,8 @@ pub struct Limits {
     pub slots_per_kernel: usize,
     /// The size of the largest buffer.
     pub buffer_bytes: usize,
+    /// How many threads share the rows of a [`crate::ir::Stage`], if the back end uses stages.
+    pub stage_threads: Option<usize>,
 }
 
 pub trait Backend {

@@ -123,7 +123,7 @@ fn propagate(
     let output =
         operation.output.clone().map(|value| Tensor { value, device: grad.device, trace: Some(trace.clone()) });
     let inputs = operation.inputs.iter().map(|input| saved(input, options)).collect::<Result<_>>()?;
-    let step = Step { grad, inputs, output };
+    let step = Step { grad, inputs, output, shared: Default::default() };
     for (position, input) in operation.inputs.iter().enumerate() {
         if let Some(trace) = &input.trace {
             let grad = (operation.rule)(&step, position)?.sum_to(&input.shape)?.cast(input.dtype)?;

@@ -5,7 +5,7 @@ use crate::graph::Value;
 use crate::shape::Shape;
 use crate::{Array, DType, Device, Result, Tensor};
 use smallvec::SmallVec;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// What a backward pass does with a variable's gradient.
@@ -73,9 +73,18 @@ pub(crate) struct Step {
     pub grad: Tensor,
     pub(super) inputs: SmallVec<[Option<Tensor>; 2]>,
     pub(super) output: Option<Tensor>,
+    pub(super) shared: OnceCell<Vec<Tensor>>,
 }
 
 impl Step {
+    /// What the gradients of several inputs need. Only the first to ask computes it.
+    pub fn shared(&self, compute: impl FnOnce() -> Result<Vec<Tensor>>) -> Result<&[Tensor]> {
+        match self.shared.get() {
+            Some(known) => Ok(known),
+            None => compute().map(|computed| &self.shared.get_or_init(|| computed)[..]),
+        }
+    }
+
     pub fn input(&self, position: usize) -> &Tensor {
         self.inputs[position].as_ref().expect("a rule reads only the inputs that it keeps")
     }

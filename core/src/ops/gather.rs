@@ -15,7 +15,7 @@ fn index_dtype(size: usize) -> DType {
 }
 
 /// Brings indices into `0..size`: `clip` moves them to the nearest end, and `wrap` takes the remainder.
-fn in_range(name: &str, indices: &Tensor, size: usize, mode: &str) -> Result<Tensor> {
+pub(super) fn in_range(name: &str, indices: &Tensor, size: usize, mode: &str) -> Result<Tensor> {
     ensure!(size > 0 || indices.is_empty(), Index, "{name}: cannot index an axis of size 0");
     let indices = indices.detach();
     // float32 labels are the common case, and their limit is exact up to 2^24.

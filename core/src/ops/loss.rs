@@ -1,8 +1,26 @@
 //! Losses, for each element or line. Weighting and averaging are left to the caller.
 
 use super::activation::peak;
+use super::create::positions;
+use super::gather::in_range;
 use super::registry::operators;
-use crate::{Tensor, shape};
+use crate::autograd::Keep;
+use crate::{DType, Result, Tensor, shape};
+
+/// Whether each of the logits is the one that its line's label names.
+///
+/// Every step is in the logits' shape, so that all of it fuses into the kernel that reads it.
+fn hits(labels: &Tensor, logits: &Tensor, line: usize) -> Result<Tensor> {
+    let (shape, classes) = (logits.shape(), logits.shape()[line]);
+    let mut along = shape::Shape::from_elem(1, shape.len());
+    along[line] = classes;
+    let labels = in_range("softmax_cross_entropy", &labels.broadcast(shape)?, classes, "clip")?;
+    if classes > 1 << f32::MANTISSA_DIGITS {
+        return labels.cast(DType::I64)?.equal(positions(classes, line, shape.len(), logits.device)?);
+    }
+    let numbers: Vec<f32> = (0..classes).map(|class| class as f32).collect();
+    labels.cast(DType::F32)?.equal(Tensor::from_slice(&numbers, &along, logits.device)?)
+}
 
 operators! {
     /// Minus the log-softmax of `logits` at each label, with `axis` kept as size 1. Labels are clipped to it.
@@ -10,9 +28,19 @@ operators! {
         const NAME: &str = "softmax_cross_entropy";
         let line = shape::axis(NAME, axis, logits.rank())?;
         logits.widened(|logits| {
-            let peak = peak(NAME, logits, line)?;
-            let total = logits.sub(&peak)?.exp()?.sum_over(&[line])?;
-            total.log()?.sub(super::pick(logits, labels, axis, true, "clip")?.sub(peak)?)
+            let (plain, labels) = (logits.detach(), labels.detach());
+            let picked = super::pick(&plain, &labels, axis, true, "clip")?;
+            let peak = peak(NAME, &plain, line)?;
+            let total = plain.sub(&peak)?.exp()?.sum_over(&[line])?;
+            let loss = total.log()?.sub(picked.sub(&peak)?)?;
+            Ok(loss.traced(&[logits], Keep::Inputs, move |step, _| {
+                let logits = step.input(0);
+                // The saved sums are off the tape, so a pass that is itself recorded derives them again.
+                let chances =
+                    if logits.is_tracked() { super::softmax(logits, axis)? } else { logits.sub(&peak)?.exp()?.div(&total)? };
+                let hits = hits(&labels.reshape(step.grad.shape())?, logits, line)?;
+                chances.sub(hits.cast(logits.dtype())?)?.mul(&step.grad)
+            }))
         })
     }
 

@@ -44,7 +44,7 @@ operators! {
     /// Integers from `low` to `high - 1`.
     fn randint(low: i64, high: i64, sizes: &[i64], dtype: DType, device: Device) -> Tensor {
         ensure!(low < high, Value, "randint: low must be less than high, got {low} and {high}");
-        let fits = |bound: i64| Scalar::from_bits(Scalar::Int(bound).to_bits(dtype), dtype) == Scalar::Int(bound);
+        let fits = |bound: i64| Scalar::from_bits(Scalar::Int(bound).to_bits(dtype), dtype).to_i64() == bound;
         ensure!(fits(low) && fits(high - 1), Value, "randint: {dtype} cannot hold the integers from {low} to {}", high - 1);
         let Some(range) = high.checked_sub(low) else { crate::bail!(Value, "randint: the range exceeds 2**63 - 1") };
         let shape = shape::from_sizes("randint", sizes)?;

@@ -6,16 +6,17 @@
 
 use super::{Graph, NodeId};
 use crate::graph::Primitive;
+use gradbook_kernels::Limits;
 
 /// Bounds a kernel's registers, and the time to compile it.
-const MAX_STEPS: usize = 96;
+pub(super) const MAX_STEPS: usize = 96;
 /// Delaying a routine keeps its operands alive. It may pass other routines only if they are at most this many
 /// times the size of its result.
 const DELAY_RATIO: usize = 4;
 
 pub(super) struct Group {
     pub root: NodeId,
-    /// In order, ending with the root.
+    /// Each comes after those that it reads.
     pub steps: Vec<NodeId>,
     /// The steps whose results go to memory.
     pub stored: Vec<NodeId>,
@@ -36,7 +37,9 @@ struct Readers {
 
 struct Fuser<'a> {
     graph: &'a Graph,
-    max_slots: usize,
+    limits: Limits,
+    /// For each step, whether it is a routine, or is the only reader of such a step and could be its epilogue.
+    trails_routine: Vec<bool>,
     groups: Vec<Group>,
     readers: Vec<Option<Readers>>,
     /// The first routine after the step in hand.
@@ -44,15 +47,30 @@ struct Fuser<'a> {
 }
 
 /// The kernels, in the order in which they run.
-pub(super) fn groups(graph: &Graph, max_slots: usize) -> Vec<Group> {
+pub(super) fn groups(graph: &Graph, limits: Limits) -> Vec<Group> {
     let readers = vec![None; graph.nodes.len()];
-    let mut fuser = Fuser { graph, max_slots, groups: Vec::new(), readers, next_routine: NodeId::MAX };
+    let trails_routine = trails_routine(graph);
+    let mut fuser = Fuser { graph, limits, trails_routine, groups: Vec::new(), readers, next_routine: NodeId::MAX };
     for step in (0..graph.steps.len()).rev() {
         fuser.place(step);
     }
     fuser.groups.reverse();
     fuser.groups.iter_mut().for_each(|group| group.steps.reverse());
     fuser.groups
+}
+
+fn trails_routine(graph: &Graph) -> Vec<bool> {
+    let mut uses: Vec<usize> = graph.nodes.iter().map(|node| usize::from(node.wanted)).collect();
+    (0..graph.steps.len()).flat_map(|step| graph.reads(step)).for_each(|(node, _)| uses[node] += 1);
+    let mut trails = vec![false; graph.nodes.len()];
+    for (node, step) in graph.steps.iter().enumerate() {
+        trails[node] = match step.primitive {
+            Primitive::Routine(_) => true,
+            Primitive::Reduce { .. } | Primitive::Place(_) => false,
+            _ => graph.reads(node).any(|(source, from_register)| from_register && trails[source] && uses[source] == 1),
+        };
+    }
+    trails
 }
 
 impl Fuser<'_> {
@@ -98,13 +116,20 @@ impl Fuser<'_> {
             Primitive::Routine(_) => true,
             _ => false,
         };
-        if is_routine {
-            let reduces = matches!(graph.steps[group.root].primitive, Primitive::Reduce { .. });
-            let operands: usize = reads().map(|node| graph.nodes[node].len).sum();
-            let costly_delay = self.next_routine < group.root && operands / DELAY_RATIO > graph.nodes[step].len;
-            if reduces || group.routine.is_some() || costly_delay {
-                return false;
-            }
+        let stored = graph.nodes[step].wanted || readers.others;
+        let slabs =
+            if let Primitive::Reduce { outer, .. } = graph.steps[group.root].primitive { Some(outer) } else { None };
+        // Where its routine cannot follow, a step does better as that routine's epilogue.
+        if self.trails_routine[step] && (slabs.is_some() || group.routine.is_some()) {
+            return false;
+        }
+        // A sum over all rows ends a stage, so it must not hold up a value that other kernels wait for.
+        if stored && slabs == Some(1) && self.limits.stage_threads.is_some() {
+            return false;
+        }
+        let operands: usize = reads().map(|node| graph.nodes[node].len).sum();
+        if is_routine && self.next_routine < group.root && operands / DELAY_RATIO > graph.nodes[step].len {
+            return false;
         }
         // A kernel that read the array it writes into would need a copy of all of it.
         let base = graph.base(group.root).and_then(|base| base.node());
@@ -112,8 +137,8 @@ impl Fuser<'_> {
             return false;
         }
         let loads = group.loaded.len() - 1 + reads().filter(|node| !group.loaded.contains(node)).count();
-        let stores = group.stored.len() + usize::from(graph.nodes[step].wanted || readers.others);
+        let stores = group.stored.len() + usize::from(stored);
         let staging = usize::from(is_routine || group.routine.is_some());
-        group.steps.len() < MAX_STEPS && loads + stores + staging <= self.max_slots
+        group.steps.len() < MAX_STEPS && loads + stores + staging <= self.limits.slots_per_kernel
     }
 }

@@ -2,28 +2,39 @@
 
 use super::fuse::Group;
 use super::slots::Slots;
+use super::stages::Stage;
 use super::{Graph, NodeId, Operand, Source};
 use crate::graph::Primitive;
 use crate::layout::Layout;
-use gradbook_kernels::ir::{ArgId, Instr, Kernel, Program, Reduce, Reduction, Reg, RoutineCall, Slot, Store, View};
+use gradbook_kernels::ir::{
+    self, ArgId, Instr, Kernel, Program, Reduce, Reduction, Reg, RoutineCall, Slot, Store, View,
+};
 
 /// The program, and the slot of each step's result if that is wanted.
-pub(super) fn program(graph: &Graph, groups: &[Group]) -> (Program, Vec<Option<Slot>>) {
-    let mut slots = Slots::new(graph, groups);
-    let mut kernels = Vec::with_capacity(groups.len());
-    for group in groups {
-        if matches!(graph.steps[group.root].primitive, Primitive::Place(_)) {
-            kernels.extend(prepare_base(graph, group, &mut slots));
+pub(super) fn program(graph: &Graph, stages: &[Stage]) -> (Program, Vec<Option<Slot>>) {
+    let mut slots = Slots::new(graph, stages.iter().flat_map(|stage| &stage.groups));
+    let mut program = Program::default();
+    for stage in stages {
+        let first = program.kernels.len();
+        slots.begin(stage.rows);
+        for group in &stage.groups {
+            slots.note_reads(group);
+            if matches!(graph.steps[group.root].primitive, Primitive::Place(_)) {
+                program.kernels.extend(prepare_base(graph, group, &mut slots));
+            }
+            let staging = assign_stores(graph, group, &mut slots);
+            program.kernels.push(Writer::new(graph, &slots).group(group, staging));
+            if let Some(slot) = staging.filter(|&slot| !slots.is_written_by(slot, group)) {
+                slots.give_back(slot);
+            }
+            slots.release_after(group);
         }
-        let staging = assign_stores(graph, group, &mut slots);
-        kernels.push(Writer::new(graph, &slots).group(group, staging));
-        if let Some(slot) = staging.filter(|&slot| !slots.is_written_by(slot, group)) {
-            slots.give_back(slot);
+        if stage.rows > 1 {
+            program.stages.push(ir::Stage { kernels: first..program.kernels.len(), rows: stage.rows });
         }
-        slots.release_after(group);
     }
     let results = (0..graph.steps.len()).map(|step| graph.nodes[step].wanted.then(|| slots.of(step))).collect();
-    (Program { slot_bytes: slots.bytes, kernels }, results)
+    (Program { slot_bytes: slots.bytes, ..program }, results)
 }
 
 /// Gives a `Place` its slot, and returns the kernel that copies its base there unless it is there already.
@@ -118,9 +129,9 @@ impl<'a> Writer<'a> {
                 Instr::Produced(dtype)
             }
             &Primitive::Reduce { op, outer, extent, inner } => {
-                let results = vec![Reduction { op, value: self.operand(&operands[0]), slot: self.slots.of(node) }];
+                let result = Reduction { op, value: self.operand(&operands[0]), slot: self.slots.of(node) };
                 self.kernel.len = outer * extent * inner;
-                self.kernel.reduce = Some(Reduce { outer, extent, inner, results });
+                self.kernel.reduce.get_or_insert(Reduce { outer, extent, inner, results: vec![] }).results.push(result);
                 return None;
             }
             Primitive::Place(positions) => {

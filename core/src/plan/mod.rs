@@ -3,7 +3,9 @@
 mod cache;
 mod fuse;
 mod lower;
+mod siblings;
 mod slots;
+mod stages;
 
 pub(crate) use cache::cached;
 
@@ -103,8 +105,9 @@ impl Graph {
 }
 
 pub(crate) fn compile(key: Vec<u64>, graph: &Graph, backend: &dyn Backend) -> Result<Rc<Plan>> {
-    let groups = fuse::groups(graph, backend.limits().slots_per_kernel);
-    let (program, result_slots) = lower::program(graph, &groups);
+    let limits = backend.limits();
+    let groups = siblings::merge(graph, fuse::groups(graph, limits), limits.slots_per_kernel);
+    let (program, result_slots) = lower::program(graph, &stages::stages(graph, groups, limits.stage_threads));
     let slot_bytes = program.slot_bytes.clone();
     let plan = Rc::new(Plan { executable: backend.compile(program)?, slot_bytes, result_slots });
     stats::count(|stats| stats.plans_compiled += 1);

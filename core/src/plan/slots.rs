@@ -1,8 +1,10 @@
 //! Gives each stored node a buffer slot, reusing the slots of nodes that are no longer read.
 
 use super::fuse::Group;
+use super::stages::row_reads;
 use super::{Graph, NodeId};
 use gradbook_kernels::ir::Slot;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 pub(super) struct Slots<'a> {
@@ -13,10 +15,17 @@ pub(super) struct Slots<'a> {
     last_reader: Vec<NodeId>,
     /// By size. The slot freed last is taken first, since it is likeliest to be in cache.
     free: BTreeMap<usize, Vec<Slot>>,
+    /// Of the stage in hand.
+    rows: usize,
+    /// The slots that the stage has used, and how many of their bytes its rows share out. `None` if rows have read
+    /// beyond their own part. Rows run at their own pace, so a write must keep to the same parts.
+    parts: FxHashMap<Slot, Option<usize>>,
+    /// Free slots that the stage can no longer write.
+    held: Vec<Slot>,
 }
 
 impl<'a> Slots<'a> {
-    pub fn new(graph: &'a Graph, groups: &[Group]) -> Self {
+    pub fn new(graph: &'a Graph, groups: impl Iterator<Item = &'a Group>) -> Self {
         let steps = graph.steps.len();
         let mut last_reader = vec![0; graph.nodes.len()];
         for group in groups {
@@ -28,6 +37,26 @@ impl<'a> Slots<'a> {
             of_node: (0..graph.nodes.len()).map(|node| node.checked_sub(steps)).collect(),
             last_reader,
             free: BTreeMap::new(),
+            rows: 1,
+            parts: FxHashMap::default(),
+            held: Vec::new(),
+        }
+    }
+
+    /// Starts a stage.
+    pub fn begin(&mut self, rows: usize) {
+        self.rows = rows;
+        self.parts.clear();
+        std::mem::take(&mut self.held).into_iter().for_each(|slot| self.give_back(slot));
+    }
+
+    pub fn note_reads(&mut self, group: &Group) {
+        if self.rows > 1 {
+            for (node, rows) in row_reads(self.graph, group) {
+                let bytes = rows.is_multiple_of(self.rows).then(|| self.graph.nodes[node].bytes());
+                let part = self.parts.entry(self.of(node)).or_insert(bytes);
+                *part = part.and(bytes);
+            }
         }
     }
 
@@ -44,15 +73,26 @@ impl<'a> Slots<'a> {
     /// A slot that nothing uses, of a size for `node`.
     pub fn take(&mut self, node: NodeId) -> Slot {
         let bytes = self.graph.nodes[node].bytes();
-        let reused = self.free.range_mut(bytes..=self.largest_for(node)).find_map(|(_, slots)| slots.pop());
-        reused.unwrap_or_else(|| {
+        let (sizes, parts) = (bytes..=self.largest_for(node), &self.parts);
+        let reused = self.free.range_mut(sizes).find_map(|(_, slots)| {
+            let position = slots.iter().rposition(|&slot| is_writable(parts, slot, bytes))?;
+            Some(slots.remove(position))
+        });
+        let slot = reused.unwrap_or_else(|| {
             self.bytes.push(bytes);
             self.bytes.len() - 1
-        })
+        });
+        if self.rows > 1 {
+            self.parts.insert(slot, Some(bytes));
+        }
+        slot
     }
 
     pub fn give_back(&mut self, slot: Slot) {
-        self.free.entry(self.bytes[slot]).or_default().push(slot);
+        match self.parts.get(&slot) {
+            Some(None) => self.held.push(slot),
+            _ => self.free.entry(self.bytes[slot]).or_default().push(slot),
+        }
     }
 
     pub fn assign_fresh(&mut self, node: NodeId) -> Slot {
@@ -66,7 +106,10 @@ impl<'a> Slots<'a> {
         let (new, old) = (&self.graph.nodes[node], &self.graph.nodes[source]);
         let slot = self.of(source);
         let fits = (new.len, new.dtype) == (old.len, old.dtype) && self.bytes[slot] <= self.largest_for(node);
-        let allowed = fits && self.dies_in(source, group) && !self.is_written_by(slot, group);
+        let allowed = fits
+            && is_writable(&self.parts, slot, new.bytes())
+            && self.dies_in(source, group)
+            && !self.is_written_by(slot, group);
         if allowed {
             self.of_node[node] = Some(slot);
         }
@@ -89,4 +132,8 @@ impl<'a> Slots<'a> {
             }
         }
     }
+}
+
+fn is_writable(parts: &FxHashMap<Slot, Option<usize>>, slot: Slot, bytes: usize) -> bool {
+    parts.get(&slot).is_none_or(|&part| part == Some(bytes))
 }

@@ -6,6 +6,7 @@ mod gradients;
 mod plans;
 mod printing;
 mod programs;
+mod stages;
 
 use gradbook_core::array::Index;
 use gradbook_core::autograd::{self as tape, GradReq, Options};

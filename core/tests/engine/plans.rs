@@ -36,6 +36,17 @@ fn a_chain_and_its_reduction_are_one_kernel() {
 }
 
 #[test]
+fn reductions_of_one_array_share_a_pass() {
+    let x = tensor(&[1.0, 5.0, 3.0, -2.0, 0.0, 4.0], &[2, 3]);
+    let (results, counts) = counted(|| {
+        let (doubled, rows) = (x.mul(2.0).unwrap(), Some(&[1][..]));
+        [ops::max(&doubled, rows, false), ops::sum(&doubled.add(1.0).unwrap(), rows, false)]
+    });
+    assert_eq!((counts.kernels_run, counts.buffers_allocated), (1, 2));
+    assert_eq!(results.map(|result| result.unwrap().to_vec::<f32>().unwrap()), [[10.0, 8.0], [21.0, 7.0]]);
+}
+
+#[test]
 fn bias_and_activation_fold_into_their_product_or_convolution() {
     let (x, bias) = (wave(&[4, 2, 6, 6], 0.0), wave(&[3], 1.0));
     let (weight, filters) = (wave(&[3, 72], 2.0), wave(&[3, 2, 3, 3], 3.0));

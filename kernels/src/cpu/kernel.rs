@@ -8,6 +8,7 @@ use super::routine::CompiledRoutine;
 use super::threads;
 use crate::Result;
 use crate::ir::{Instr, Kernel};
+use std::ops::Range;
 
 const STRIP_ROWS: usize = 32;
 const STRIP_COLUMNS: usize = 128;
@@ -62,10 +63,38 @@ impl CompiledKernel {
                     });
                 }
                 Driver::Routine(routine) => routine.run(frame, &|finished| body.run(frame, finished)),
-                Driver::Reductions(reductions) => reductions.run(frame, body)?,
+                Driver::Reductions(reductions) => reductions.run(frame, body, 0..*len)?,
             }
         }
         Ok(())
+    }
+
+    /// Runs some of the `count` rows that a stage cuts the kernel into, on this thread.
+    ///
+    /// # Safety
+    /// As for [`Self::run`], and no other thread is given these rows.
+    pub unsafe fn run_rows(&self, frame: Frame, rows: Range<usize>, count: usize) -> Result<()> {
+        let Self { len, body, driver } = self;
+        let elements = len / count * rows.start..len / count * rows.end;
+        // SAFETY: the caller's promise.
+        unsafe {
+            match driver {
+                Driver::Tiles | Driver::Strips(_) => body.run(frame, elements),
+                Driver::Routine(routine) => routine.run_part(frame, elements, &|finished| body.run(frame, finished)),
+                Driver::Reductions(reductions) => reductions.run(frame, body, elements)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Roughly, in the units of [`threads::split`].
+    pub fn cost(&self) -> usize {
+        let driver = match &self.driver {
+            Driver::Tiles | Driver::Strips(_) => 0,
+            Driver::Routine(routine) => routine.cost(),
+            Driver::Reductions(_) => 2,
+        };
+        self.len.saturating_mul(self.body.cost() + driver)
     }
 }
 

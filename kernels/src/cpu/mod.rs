@@ -9,17 +9,20 @@ mod layout;
 mod matmul;
 mod memory;
 mod pooling;
+mod profile;
 mod reduce;
 mod routine;
 mod scatter;
 mod simd;
+mod stage;
 mod threads;
 
 use crate::ir::Program;
 use crate::pool::{Pool, Pooled};
 use crate::{Backend, Buffer, DType, Executable, Limits, Pending, Result, bail, ensure, stats};
-use kernel::CompiledKernel;
 use memory::{Address, Block, Frame};
+use profile::Profile;
+use stage::CompiledStage;
 use std::cell::RefCell;
 use std::ops::Range;
 
@@ -63,7 +66,11 @@ impl Backend for Cpu {
     }
 
     fn limits(&self) -> Limits {
-        Limits { slots_per_kernel: SLOTS_PER_KERNEL, buffer_bytes: memory::largest_block() }
+        Limits {
+            slots_per_kernel: SLOTS_PER_KERNEL,
+            buffer_bytes: memory::largest_block(),
+            stage_threads: Some(threads::count()),
+        }
     }
 
     fn supports(&self, _: DType) -> bool {
@@ -96,17 +103,30 @@ impl Backend for Cpu {
     }
 
     fn compile(&self, program: Program) -> Result<Box<dyn Executable>> {
-        let kernels = program.kernels.iter().map(CompiledKernel::new).collect::<Result<_>>()?;
-        let slots = RefCell::new(Vec::with_capacity(program.slot_bytes.len()));
-        Ok(Box::new(CompiledProgram { kernels, slot_bytes: program.slot_bytes, slots }))
+        // A kernel outside any stage is a stage of one row.
+        let (mut parts, mut staged, mut next) = (Vec::new(), program.stages.iter().peekable(), 0);
+        while next < program.kernels.len() {
+            let stage = staged.next_if(|stage| stage.kernels.start == next);
+            let (end, rows) = stage.map_or((next + 1, 1), |stage| (stage.kernels.end, stage.rows));
+            parts.push((&program.kernels[std::mem::replace(&mut next, end)..end], rows));
+        }
+        Ok(Box::new(CompiledProgram {
+            stages: parts.iter().map(|&(kernels, rows)| CompiledStage::new(kernels, rows)).collect::<Result<_>>()?,
+            profile: Profile::new(parts.iter().map(|&(kernels, _)| kernels)).map(RefCell::new),
+            kernels: program.kernels.len() as u64,
+            slots: RefCell::new(Vec::with_capacity(program.slot_bytes.len())),
+            slot_bytes: program.slot_bytes,
+        }))
     }
 }
 
 struct CompiledProgram {
-    kernels: Vec<CompiledKernel>,
+    stages: Vec<CompiledStage>,
+    kernels: u64,
     slot_bytes: Vec<usize>,
     /// Kept between runs only so that a run allocates nothing.
     slots: RefCell<Vec<Address>>,
+    profile: Option<RefCell<Profile>>,
 }
 
 impl Executable for CompiledProgram {
@@ -118,11 +138,12 @@ impl Executable for CompiledProgram {
         for (buffer, &bytes) in buffers.iter().zip(&self.slot_bytes) {
             slots.push(block_of(buffer, bytes)?.start());
         }
-        for kernel in &self.kernels {
+        for (number, stage) in self.stages.iter().enumerate() {
             // SAFETY: each slot has a block of the size that the program asks for, and the IR keeps views inside it.
-            unsafe { kernel.run(Frame { slots, args }) }?;
+            let run = || unsafe { stage.run(Frame { slots, args }) };
+            self.profile.as_ref().map_or_else(run, |profile| profile.borrow_mut().time(number, run))?;
         }
-        stats::count(|stats| stats.kernels_run += self.kernels.len() as u64);
+        stats::count(|stats| stats.kernels_run += self.kernels);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use super::memory::Frame;
 use super::{conv, matmul, pooling, scatter};
 use crate::ir::{Routine, RoutineCall, View};
 use crate::{DType, Result, bail};
+use std::ops::Range;
 
 pub(super) struct CompiledRoutine {
     call: RoutineCall,
@@ -32,6 +33,42 @@ impl CompiledRoutine {
         unsafe { (self.typed_run)(self, frame, finished) }
     }
 
+    /// Computes the results that some rows of a stage hold, on this thread.
+    ///
+    /// # Safety
+    /// As for [`Self::run`], and the routine and the range are ones that a stage allows.
+    pub unsafe fn run_part(&self, frame: Frame, results: Range<usize>, finished: Finished) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.call.operands[0].dtype {
+                DType::F32 => self.product::<f32>(frame, Some(results), finished),
+                _ => self.product::<f64>(frame, Some(results), finished),
+            }
+        }
+    }
+
+    /// Of one result of a product, in the units of [`super::threads::split`]. No stage holds another routine.
+    pub fn cost(&self) -> usize {
+        if self.call.routine == Routine::Matmul { self.call.operands[0].shape[2] / 2 } else { 0 }
+    }
+
+    unsafe fn product<T: matmul::Real>(&self, frame: Frame, part: Option<Range<usize>>, finished: Finished) {
+        let operands = &self.call.operands;
+        let [a, b] = [&operands[0], &operands[1]].map(|view| matmul::Operand::<T> {
+            start: frame.origin(view).get(),
+            strides: [view.strides[0], view.strides[1], view.strides[2]],
+        });
+        let (left, out) = (&operands[0].shape, frame.slots[self.call.staging].get());
+        let dims = [left[0], left[1], left[2], operands[1].shape[2]];
+        // SAFETY: as for `run`.
+        unsafe {
+            match part {
+                Some(results) => matmul::run_part(dims, a, b, out, results, finished),
+                None => matmul::run(dims, a, b, out, finished),
+            }
+        }
+    }
+
     unsafe fn run_real<T: matmul::Real + pooling::Sample + scatter::Summand>(&self, frame: Frame, finished: Finished) {
         let operands = &self.call.operands;
         let staging = frame.slots[self.call.staging];
@@ -39,14 +76,7 @@ impl CompiledRoutine {
         unsafe {
             let dense = |operand: usize| contiguous::<T>(frame, &operands[operand]);
             match &self.call.routine {
-                Routine::Matmul => {
-                    let [a, b] = [&operands[0], &operands[1]].map(|view| matmul::Operand::<T> {
-                        start: frame.origin(view).get(),
-                        strides: [view.strides[0], view.strides[1], view.strides[2]],
-                    });
-                    let (left, n) = (&operands[0].shape, operands[1].shape[2]);
-                    matmul::run([left[0], left[1], left[2], n], a, b, staging.get(), finished);
-                }
+                Routine::Matmul => self.product::<T>(frame, None, finished),
                 Routine::Conv(geometry) => conv::forward(geometry, dense(0), dense(1), staging.get(), finished),
                 Routine::ConvInputGradient(geometry) => {
                     conv::input_gradient(geometry, dense(0), dense(1), staging.get(), finished);

@@ -43,7 +43,7 @@ impl<T: Summand> Scatter<'_, T> {
         let (origin, layout) = self.base;
         let moved = outer * rows * inner + self.updates.len();
         let parts = (moved / (self.index.len() * ELEMENTS_PER_INDEX)).clamp(1, outer * rows);
-        let boundary = |part: usize| (part as u64 * (outer * rows) as u64 / parts as u64) as usize;
+        let boundary = |part: usize| threads::boundary(outer * rows, parts, part);
         threads::split(parts, 4 * (moved / parts), &|parts| {
             let owned = boundary(parts.start)..boundary(parts.end);
             let elements = owned.start * inner..owned.end * inner;

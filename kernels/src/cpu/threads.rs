@@ -38,6 +38,15 @@ pub(super) fn split(items: usize, item_cost: usize, work: &(dyn Fn(Range<usize>)
     }
     let hands = count().min(worthwhile);
     let tasks = hands * (worthwhile / hands).min(TASKS_PER_THREAD);
-    let boundary = |task: usize| (task as u64 * items as u64 / tasks as u64) as usize;
-    for_each(tasks, |task| work(boundary(task)..boundary(task + 1)));
+    for_each(tasks, |task| work(boundary(items, tasks, task)..boundary(items, tasks, task + 1)));
+}
+
+/// How many threads work of this cost, in the units of [`split`], deserves.
+pub(super) fn worth(cost: usize) -> usize {
+    (cost / TASK_COST).clamp(1, count())
+}
+
+/// Where piece `index` starts, of `items` cut into nearly equal `pieces`.
+pub(super) fn boundary(items: usize, pieces: usize, index: usize) -> usize {
+    (index as u64 * items as u64 / pieces as u64) as usize
 }

@@ -25,6 +25,19 @@ pub struct Program {
     /// The least size of each slot's buffer, in bytes.
     pub slot_bytes: Vec<usize>,
     pub kernels: Vec<Kernel>,
+    /// In order, and apart. A back end may ignore them.
+    pub stages: Vec<Stage>,
+}
+
+/// Consecutive kernels whose elements fall into `rows` equal runs, such that no row writes what another row of any
+/// of them reads or writes. So a row may go through all the kernels without waiting for the others.
+///
+/// A row holds whole slabs of a reduction. The only routine is `Matmul`, of which a row holds whole matrices, or
+/// whole lines if there is one matrix.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub kernels: std::ops::Range<usize>,
+    pub rows: usize,
 }
 
 /// Where a kernel's elements lie in a buffer.

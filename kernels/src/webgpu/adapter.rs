@@ -38,5 +38,6 @@ pub fn planner_limits(limits: &wgpu::Limits) -> Limits {
     // Shaders number a buffer's elements in 31 bits.
     let bytes = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(i32::MAX as u64) as usize;
     // One binding is kept for scratch memory.
-    Limits { slots_per_kernel: limits.max_storage_buffers_per_shader_stage as usize - 1, buffer_bytes: bytes & !0xff }
+    let slots_per_kernel = limits.max_storage_buffers_per_shader_stage as usize - 1;
+    Limits { slots_per_kernel, buffer_bytes: bytes & !0xff, stage_threads: None }
 }

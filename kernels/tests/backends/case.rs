@@ -181,7 +181,8 @@ impl Case {
     pub fn run(&self, subject: &Subject) -> Vec<Vec<Scalar>> {
         let buffers: Vec<Buffer> = self.slots.iter().map(|(dtype, values)| subject.upload(*dtype, values)).collect();
         let slot_bytes = self.slots.iter().map(|(dtype, values)| dtype.size() * values.len()).collect();
-        let program = subject.backend.compile(Program { slot_bytes, kernels: vec![self.kernel.clone()] });
+        let program =
+            subject.backend.compile(Program { slot_bytes, kernels: vec![self.kernel.clone()], stages: vec![] });
         let program = program.unwrap_or_else(|error| panic!("{error}\n{:?}", self.kernel));
         program.run(&buffers.iter().collect::<Vec<_>>(), &self.args).unwrap();
         let slots = buffers.iter().zip(&self.slots);

@@ -21,7 +21,7 @@ pub fn programs_run_in_order_with_new_arguments(subject: &Subject) {
         ..Kernel::default()
     };
     let kernels = vec![step(BinaryOp::Add, 0, 1), step(BinaryOp::Mul, 1, 0)];
-    let program = subject.backend.compile(Program { slot_bytes: vec![8, 8], kernels }).unwrap();
+    let program = subject.backend.compile(Program { slot_bytes: vec![8, 8], kernels, stages: vec![] }).unwrap();
     let state = subject.upload(DType::F32, &[1.0, 2.0].map(Scalar::Float));
     let before = stats::snapshot().kernels_run;
     let reads = [2.0f32, 3.0].map(|operand| {

@@ -15,6 +15,7 @@ use machine::Machine;
 use pack::Matrix;
 use product::Product;
 use split::{Finished, Progress, Terms, finish_with_zeros, pieces_for, share};
+use std::ops::Range;
 
 /// `f32` or `f64`.
 pub trait Real: fearless_simd::SimdFloatElement + Send + Sync + 'static {}
@@ -51,6 +52,36 @@ impl<T> Operand<T> {
 pub unsafe fn run<T: Real>(dims: [usize; 4], a: Operand<T>, b: Operand<T>, out: *mut T, finished: Finished) {
     // SAFETY: the caller's promises.
     unsafe { run_on(&Machine::current(), dims, a, b, out, finished) }
+}
+
+/// Writes only these `results`, on this thread. They are whole matrices, or whole rows if there is one matrix.
+///
+/// # Safety
+/// As for [`run`].
+pub unsafe fn run_part<T: Real>(
+    [batch, m, k, n]: [usize; 4],
+    a: Operand<T>,
+    b: Operand<T>,
+    out: *mut T,
+    results: Range<usize>,
+    finished: Finished,
+) {
+    let (machine, mut progress) = (Machine::current(), Progress::new(finished));
+    let (matrices, rows) = if batch == 1 {
+        (0..1, results.start / n..results.end / n)
+    } else {
+        (results.start / (m * n)..results.end / (m * n), 0..m)
+    };
+    for matrix in matrices {
+        let first = (matrix * m + rows.start) * n;
+        let (a, b) = (a.matrix(matrix).from(rows.start, 0), b.matrix(matrix));
+        let product = Product { dims: [rows.len(), k, n], a, b, out: out.wrapping_add(first), out_stride: n };
+        // SAFETY: the caller's promises.
+        unsafe {
+            product.compute(&machine, &mut |rows| progress.advance(first + rows.start * n..first + rows.end * n))
+        };
+    }
+    progress.flush();
 }
 
 /// # Safety
@@ -94,7 +125,7 @@ pub(super) unsafe fn run_on<T: Real>(
                 out: terms.term(term).wrapping_add(first + columns.start),
                 out_stride: n,
             };
-            let mut done = |rows: std::ops::Range<usize>| {
+            let mut done = |rows: Range<usize>| {
                 if whole_rows {
                     progress.advance(first + rows.start * n..first + rows.end * n);
                 }

@@ -116,27 +116,33 @@ impl Reductions {
         Ok(Self { passes, outputs, workspace_bytes })
     }
 
+    /// Reduces the slabs that these elements make up.
+    ///
     /// # Safety
-    /// The kernel that `body` came from keeps the IR's promises on this frame.
-    pub unsafe fn run(&self, frame: Frame, body: &Body) -> Result<()> {
+    /// The kernel that `body` came from keeps the IR's promises on this frame, and no other thread has these slabs.
+    pub unsafe fn run(&self, frame: Frame, body: &Body, elements: Range<usize>) -> Result<()> {
+        let Pass { extent, inner, .. } = self.passes[0];
+        let (first_result, outer) = (elements.start / extent, elements.len() / (extent * inner));
         let workspace = PARTIALS.with(|partials| partials.reserve(self.workspace_bytes))?;
         let results_of = |output: &Output, pass: usize| match output.partials[pass] {
             Some(offset) => workspace.plus(offset),
-            None => frame.slots[output.reduction.slot],
+            None => frame.slots[output.reduction.slot].plus(first_result * output.fold.size),
         };
         for (number, pass) in self.passes.iter().enumerate() {
+            let pass = Pass { outer, ..*pass };
             let (items, item_len) = pass.items();
             let cost = 2 * self.outputs.len() + if number == 0 { body.cost() } else { 0 };
             threads::split(items, item_len * cost, &|items| {
                 let evaluator = body.evaluator(frame);
                 // SAFETY: the tiles of a pass cover each element once, and only one item writes each result.
                 pass.for_each_tile(items, |tile, element, result| unsafe {
+                    let start = elements.start + element;
                     if number == 0 {
-                        evaluator.run_tile(element..element + tile.slabs * tile.rows * tile.width);
+                        evaluator.run_tile(start..start + tile.slabs * tile.rows * tile.width);
                     }
                     for (reduction, output) in self.outputs.iter().enumerate() {
                         let values = match number {
-                            0 => evaluator.reduced(reduction, element),
+                            0 => evaluator.reduced(reduction, start),
                             _ => results_of(output, number - 1).plus(element * output.fold.size),
                         };
                         output.fold.run(tile, values, results_of(output, number).plus(result * output.fold.size));
@@ -145,17 +151,18 @@ impl Reductions {
             });
         }
         for output in &self.outputs {
+            let (results, own) =
+                (results_of(output, self.passes.len() - 1), first_result..first_result + outer * inner);
             // SAFETY: the last pass has filled these results, and its threads are done.
-            unsafe { self.finish(output, results_of(output, self.passes.len() - 1), frame) };
+            unsafe { self.finish(output, results, own, frame) };
         }
         Ok(())
     }
 
     /// Turns sums into means, and ranks into positions.
-    unsafe fn finish(&self, output: &Output, results: Address, frame: Frame) {
-        let Pass { outer, extent, inner, .. } = self.passes[0];
-        let count = outer * inner;
-        // SAFETY: `results` holds `count` of the fold's type, and the slot has room for as many positions.
+    unsafe fn finish(&self, output: &Output, results: Address, own: Range<usize>, frame: Frame) {
+        let (Pass { extent, inner, .. }, count) = (self.passes[0], own.len());
+        // SAFETY: `results` holds `count` of the fold's type, and the slot has room for their positions.
         unsafe {
             match (output.reduction.op, output.dtype) {
                 (ReduceOp::Mean, DType::F32) => {
@@ -163,8 +170,9 @@ impl Reductions {
                 }
                 (ReduceOp::Mean, _) => results.slice_mut(count).iter_mut().for_each(|x: &mut f64| *x /= extent as f64),
                 (ReduceOp::ArgMax | ReduceOp::ArgMin, _) => {
-                    let positions = frame.slots[output.reduction.slot].slice_mut::<i64>(count);
-                    for (position, &ranked) in positions.iter_mut().zip(results.slice::<Ranked>(count)) {
+                    let positions = frame.slots[output.reduction.slot].plus(own.start * size_of::<i64>());
+                    for (position, &ranked) in positions.slice_mut(count).iter_mut().zip(results.slice::<Ranked>(count))
+                    {
                         *position = (rank::element(ranked) / inner % extent) as i64;
                     }
                 }

@@ -37,7 +37,7 @@ pub fn routine(len: usize, routine: Routine, operands: Vec<View>) -> Kernel {
 }
 
 pub fn program(slots: usize, kernel: Kernel) -> Program {
-    Program { slot_bytes: vec![1; slots], kernels: vec![kernel] }
+    Program { slot_bytes: vec![1; slots], kernels: vec![kernel], stages: vec![] }
 }
 
 /// Runs a kernel with `inputs` from slot 1 on, and gives the results that it left in slot 0.
