@@ -18,6 +18,8 @@ pub enum Error {
     Device(String),
     /// A call that the state of the autograd tape does not allow.
     Autograd(String),
+    /// A matrix that a decomposition cannot take.
+    Linalg(String),
 }
 
 impl Error {
@@ -28,7 +30,8 @@ impl Error {
         | Self::Unsupported(message)
         | Self::OutOfMemory(message)
         | Self::Device(message)
-        | Self::Autograd(message)) = self;
+        | Self::Autograd(message)
+        | Self::Linalg(message)) = self;
         message
     }
 }

@@ -47,7 +47,8 @@ fn main() -> ExitCode {
 fn run(arguments: &RunArguments) -> Result<i32> {
     let destination = arguments.output.as_deref().map(NotebookFile::prepare).transpose()?;
     runtime::configure(Settings { choice: arguments.device.parse()?, gpus: arguments.gpus, ..Settings::default() })?;
-    let mut kernel = Kernel::start(ProcessHost::new(), None).map_err(|error| anyhow!(error)).context("cannot start Python")?;
+    let mut kernel =
+        Kernel::start(ProcessHost::new(), None).map_err(|error| anyhow!(error)).context("cannot start Python")?;
     let run = kernel.run(arguments.file(), arguments.program_arguments());
     // For the same reason that the process exits from this thread.
     std::mem::forget(kernel);

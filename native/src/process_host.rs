@@ -50,7 +50,10 @@ impl Host for ProcessHost {
     }
 
     fn open_url(&self, url: &str) -> io::Result<Download> {
-        #[allow(deprecated, reason = "the other provider is a large C library, and public downloads need no post-quantum keys")]
+        #[allow(
+            deprecated,
+            reason = "the other provider is a large C library, and public downloads need no post-quantum keys"
+        )]
         let ring = Arc::new(rustls::crypto::ring::default_provider());
         let agent: Agent = Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())

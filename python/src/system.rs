@@ -55,7 +55,8 @@ mod _gradbook_system {
             if !(mime == "application/json" || mime.starts_with("application/") && mime.ends_with("+json")) {
                 return Ok((mime, Value::String(value)));
             }
-            let parsed = serde_json::from_str(&value).map_err(|error| vm.new_value_error(format!("{mime}: {error}")))?;
+            let parsed =
+                serde_json::from_str(&value).map_err(|error| vm.new_value_error(format!("{mime}: {error}")))?;
             Ok((mime, parsed))
         };
         data.into_iter().map(entry).collect()

@@ -12,7 +12,7 @@ use crate::graph::Value;
 use crate::layout::Layout;
 use crate::ops::{self, ViewOp};
 use crate::shape::{self, Shape, Tuple};
-use crate::{DType, Device, Result, Tensor, ensure};
+use crate::{DType, Device, Result, Tensor, bail, ensure};
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -30,13 +30,20 @@ pub struct Array {
     /// Positions among the storage's elements. `None` is all of them, in its shape.
     view: Option<Rc<Layout>>,
     trace: RefCell<Option<Trace>>,
+    /// Its views inherit this.
+    read_only: Cell<bool>,
 }
 
 pub(crate) struct WeakArray(Weak<Storage>, Option<Rc<Layout>>);
 
 impl WeakArray {
     pub fn upgrade(&self) -> Option<Array> {
-        Some(Array { storage: self.0.upgrade()?, view: self.1.clone(), trace: RefCell::new(None) })
+        Some(Array {
+            storage: self.0.upgrade()?,
+            view: self.1.clone(),
+            trace: RefCell::new(None),
+            read_only: Cell::new(false),
+        })
     }
 }
 
@@ -45,7 +52,7 @@ impl Array {
     pub fn new(tensor: Tensor) -> Self {
         let (shape, dtype) = (Shape::from_slice(tensor.shape()), tensor.dtype());
         let storage = Storage { value: RefCell::new(tensor.value), shape, dtype, device: tensor.device };
-        Self { storage: Rc::new(storage), view: None, trace: RefCell::new(tensor.trace) }
+        Self { storage: Rc::new(storage), view: None, trace: RefCell::new(tensor.trace), read_only: Cell::new(false) }
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -87,14 +94,45 @@ impl Array {
 
     /// An alias that no gradient flows through.
     pub fn detach(&self) -> Self {
-        Self { storage: Rc::clone(&self.storage), view: self.view.clone(), trace: RefCell::new(None) }
+        self.alias(self.view.clone(), None)
+    }
+
+    fn alias(&self, view: Option<Rc<Layout>>, trace: Option<Trace>) -> Self {
+        Self { storage: Rc::clone(&self.storage), view, trace: RefCell::new(trace), read_only: self.read_only.clone() }
     }
 
     /// An alias, or a copy for a reshape that no strides can describe.
     fn viewed(&self, op: ViewOp) -> Result<Self> {
         let Some(layout) = op.apply(&self.layout()) else { return Ok(Self::new(self.tensor()?.view(op)?)) };
         let trace = if self.is_tracked() { self.tensor()?.view(op)?.trace } else { None };
-        Ok(Self { storage: Rc::clone(&self.storage), view: Some(Rc::new(layout)), trace: RefCell::new(trace) })
+        Ok(self.alias(Some(Rc::new(layout)), trace))
+    }
+
+    /// A read-only alias whose elements repeat. No gradient flows through it.
+    pub fn broadcast(&self, sizes: &[i64]) -> Result<Self> {
+        let shape = shape::from_sizes("broadcast_to", sizes)?;
+        let Some(layout) = self.layout().broadcast(&shape) else {
+            bail!(Value, "cannot broadcast shape {} to {}", Tuple(self.shape()), Tuple(&shape));
+        };
+        Ok(Self { read_only: Cell::new(true), ..self.alias(Some(Rc::new(layout)), None) })
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.read_only.get()
+    }
+
+    pub fn set_read_only(&self, read_only: bool) -> Result<()> {
+        let Layout { shape, strides, .. } = self.layout();
+        let repeats = shape.iter().zip(&strides).any(|(&size, &stride)| size > 1 && stride == 0);
+        ensure!(read_only || !repeats || shape.contains(&0), Value, "a broadcast array cannot be made writeable");
+        self.read_only.set(read_only);
+        Ok(())
+    }
+
+    /// A number for its storage, which aliases share, and its offset and strides there, in elements.
+    pub fn placement(&self) -> (usize, usize, Vec<isize>) {
+        let layout = self.layout();
+        (Rc::as_ptr(&self.storage).addr(), layout.offset, layout.strides.to_vec())
     }
 
     /// One size may be -1.
@@ -115,6 +153,7 @@ impl Array {
 
     /// Writes to the view that `ops` make of this array.
     fn write_part(&self, ops: &[ViewOp], source: &Tensor) -> Result<()> {
+        ensure!(!self.is_read_only(), Value, "the array is read-only");
         let part = |layout| ops.iter().try_fold(layout, |layout, op| op.apply(&layout)).expect("indexing is a view");
         let positions = part(self.layout());
         let piece = self.conformed(source, &positions.shape)?;

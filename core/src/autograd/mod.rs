@@ -1,9 +1,11 @@
 //! Reverse-mode differentiation: the recording modes, the tape, and the backward pass.
 
 mod backward;
+mod custom;
 mod tape;
 
-pub use backward::{Options, backward, gradients};
+pub use backward::{Head, Options, backward, gradients};
+pub use custom::custom;
 pub use tape::{GradReq, Variable};
 pub(crate) use tape::{Keep, Trace};
 

@@ -1,3 +1,5 @@
-//! Data sets' file formats.
+//! File formats of arrays and data sets.
 
 pub mod idx;
+pub mod mxnet;
+pub mod safetensors;

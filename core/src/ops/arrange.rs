@@ -107,4 +107,29 @@ operators! {
         }
         Tensor::full(value, x.dtype(), &shape, x.device)?.with_region(&Layout::dense(&shape).sliced(&spans), x)
     }
+
+    /// As `pad`, with the array's own elements. `mode` is `edge`, `reflect`, `symmetric` or `wrap`.
+    fn extend(x: &Tensor, widths: &[i64], mode: &str) -> Tensor {
+        ensure!(widths.len() == 2 * x.rank(), Value, "pad: {} widths do not fit {} dimensions", widths.len(), x.rank());
+        let mut result = x.clone();
+        for (axis, pair) in widths.chunks(2).enumerate().filter(|(_, pair)| **pair != [0, 0]) {
+            let (before, after) = (shape::size("pad", "a width", pair[0])?, shape::size("pad", "a width", pair[1])?);
+            let size = x.shape()[axis];
+            ensure!(size > 0, Value, "pad: cannot extend axis {axis}, which is empty");
+            let at = super::positions(before + size + after, 0, 1, x.device)?.sub(before as f64)?;
+            let folded = |period: usize, turn: usize| {
+                let phase = super::remainder(&at, &at.full_as(period as f64, &[]))?;
+                phase.min(phase.sub_from(turn as f64)?)
+            };
+            let sources = match mode {
+                "edge" => at.max(0.0)?.min(size as f64 - 1.0)?,
+                "wrap" => folded(size, 2 * size)?,
+                "reflect" => folded(2 * size - 2, 2 * size - 2)?,
+                "symmetric" => folded(2 * size, 2 * size - 1)?,
+                _ => crate::bail!(Value, "pad: there is no mode {mode:?}"),
+            };
+            result = result.take(&sources, axis)?;
+        }
+        Ok(result)
+    }
 }

@@ -169,4 +169,46 @@ operators! {
         let chosen = a.compute(Primitive::Select, operands, &shape, a.dtype())?;
         Ok(chosen.traced(&[a, b], Keep::Nothing, move |step, input| routed(&step.grad, &condition, input)))
     }
+
+    /// Has the sign of the dividend.
+    fn fmod(a: &Tensor, b: &Tensor) -> Tensor {
+        let size = remainder(&a.abs()?, &b.abs()?)?;
+        size.neg()?.or_else(&super::signbit(a)?, size)
+    }
+
+    /// As `maximum`, but NaN loses to any number.
+    fn fmax(a: &Tensor, b: &Tensor) -> Tensor {
+        b.or_else(&super::isnan(a)?, a.or_else(&super::isnan(b)?, a.max(b)?)?)
+    }
+
+    /// As `minimum`, but NaN loses to any number.
+    fn fmin(a: &Tensor, b: &Tensor) -> Tensor {
+        b.or_else(&super::isnan(a)?, a.or_else(&super::isnan(b)?, a.min(b)?)?)
+    }
+
+    fn left_shift(a: &Tensor, count: &Tensor) -> Tensor {
+        ensure!(a.dtype().is_integer(), Type, "left_shift: needs integers, not {}", a.dtype());
+        a.mul(a.full_as(2.0, &[]).pow(count)?)
+    }
+
+    fn right_shift(a: &Tensor, count: &Tensor) -> Tensor {
+        ensure!(a.dtype().is_integer(), Type, "right_shift: needs integers, not {}", a.dtype());
+        let (wide, count) = (a.cast(DType::I64)?, count.cast(DType::I64)?);
+        let shifted = floor_divide(&wide, &wide.full_as(2.0, &[]).pow(count.min(62.0)?)?)?;
+        shifted.or_else(&count.lt(63.0)?, super::sign(&wide)?.min(0.0)?)?.cast(a.dtype())
+    }
+
+    fn gcd(a: &Tensor, b: &Tensor) -> Tensor {
+        ensure!(a.dtype().is_integer(), Type, "gcd: needs integers, not {}", a.dtype());
+        let (mut a, mut b) = (a.abs()?, b.abs()?);
+        // Euclid's algorithm takes at most 1.45 steps for each bit.
+        for _ in 0..12 * a.dtype().size() {
+            (a, b) = (a.or_else(&b.equal(0.0)?, &b)?, remainder(&a, &b)?);
+        }
+        Ok(a)
+    }
+
+    fn lcm(a: &Tensor, b: &Tensor) -> Tensor {
+        a.div(gcd(a, b)?)?.mul(b)?.abs()
+    }
 }

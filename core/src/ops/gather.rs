@@ -146,4 +146,29 @@ operators! {
         let coordinates = true_coordinates(&x.cast(DType::Bool)?)?;
         coordinates.iter().map(|along| Tensor::from_slice(along, &[along.len()], x.device)).collect()
     }
+
+    /// Picks along `axis` by indices with as many axes. The other axes broadcast, and indices wrap.
+    fn take_along_axis(x: &Tensor, indices: &Tensor, axis: i64) -> Tensor {
+        const NAME: &str = "take_along_axis";
+        x.check_device(NAME, indices)?;
+        let (axis, rank) = (shape::axis(NAME, axis, x.rank())?, x.rank());
+        ensure!(indices.rank() == rank, Value, "{NAME}: shapes {} and {} differ in dimensions", Tuple(x.shape()), Tuple(indices.shape()));
+        let mut flat = in_range(NAME, indices, x.shape()[axis], "wrap")?.cast(DType::I64)?;
+        let strides = Layout::dense(x.shape()).strides;
+        flat = flat.mul(strides[axis] as f64)?;
+        for other in (0..rank).filter(|&other| other != axis && x.shape()[other] != 1) {
+            flat = flat.add(positions(x.shape()[other], other, rank, x.device)?.mul(strides[other] as f64)?)?;
+        }
+        x.reshape(&[x.len()])?.take(&flat, 0)
+    }
+
+    /// The reverse of `take`: `x` with `updates` written or added at `indices`, which wrap. The updates broadcast.
+    fn put(x: &Tensor, indices: &Tensor, updates: &Tensor, axis: i64, add: bool) -> Tensor {
+        x.check_matches("put", updates)?;
+        x.check_device("put", indices)?;
+        let axis = shape::axis("put", axis, x.rank())?;
+        let updates = updates.broadcast(&shape::splice(x.shape(), axis, indices.shape()))?;
+        let mode = if add { ScatterMode::Add } else { ScatterMode::Assign };
+        x.scatter(&in_range("put", indices, x.shape()[axis], "wrap")?, &updates, axis, mode)
+    }
 }

@@ -2,6 +2,7 @@
 //!
 //! Operators are neutral between faces: they have NumPy's shapes, no default arguments, and no promotion.
 
+mod host;
 mod methods;
 mod registry;
 mod view;
@@ -21,7 +22,8 @@ macro_rules! families {
 }
 
 families!(
-    activation, arrange, binary, conv, create, gather, loss, matmul, norm, optimizer, pool, reduce, sample, unary
+    activation, arrange, binary, conv, create, diagonal, einsum, gather, linalg, loss, matmul, norm, optimizer, order,
+    pool, reduce, sample, scan, special, unary
 );
 
 pub fn find(name: &str) -> Option<&'static Operator> {

@@ -56,9 +56,6 @@ operators! {
 
     /// The int64 numbers from 0 to `count - 1`, shuffled.
     fn permutation(count: i64, device: Device) -> Tensor {
-        let count = shape::size("permutation", "the count", count)?;
-        // Refuses a count that would not fit in memory.
-        Tensor::full(Scalar::Int(0), DType::I64, &[count], device)?;
-        Tensor::from_slice(&random::shuffled(count), &[count], device)
+        super::to_device(&random::Stream::from_engine().permutation(shape::size("permutation", "the count", count)?)?, device)
     }
 }

@@ -5,7 +5,7 @@ use crate::autograd::Keep;
 use crate::graph::Primitive;
 use crate::{DType, Device, Result, Tensor, ensure};
 use gradbook_kernels::ir::UnaryOp;
-use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10};
+use std::f64::consts::FRAC_2_SQRT_PI;
 
 fn apply(x: &Tensor, op: UnaryOp) -> Result<Tensor> {
     x.compute(Primitive::Unary(op), vec![x.value.clone()], x.shape(), op.result(x.dtype()))
@@ -124,14 +124,6 @@ operators! {
 
     fn log1p(x: &Tensor) -> Tensor {
         Ok(of_floats("log1p", x, UnaryOp::Log1p)?.traced(&[x], Keep::Inputs, |step, _| step.grad.div(step.input(0).add(1.0)?)))
-    }
-
-    fn log2(x: &Tensor) -> Tensor {
-        x.log()?.div(LN_2)
-    }
-
-    fn log10(x: &Tensor) -> Tensor {
-        x.log()?.div(LN_10)
     }
 
     fn sin(x: &Tensor) -> Tensor {

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any
 
-from ._unsupported import Subset
+from _gradbook_unsupported import Subset
 from .axes import Axes
 
 

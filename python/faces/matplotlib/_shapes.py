@@ -7,7 +7,7 @@ from typing import Any
 
 from ._data import nonnegative, pack
 from ._style import CLEAR, SHAPES, Scene, opacity, to_hex, to_hexes, with_alpha
-from ._unsupported import choice
+from _gradbook_unsupported import choice
 from .artist import Plotted
 
 

@@ -6,7 +6,7 @@ import _gradbook_figures
 
 from ._data import finite, nonnegative, plain
 from ._rc import rcParams
-from ._unsupported import choice
+from _gradbook_unsupported import choice
 
 Scene = dict[str, Any]
 

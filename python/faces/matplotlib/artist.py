@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._data import finite
 from ._style import Scene, opacity
-from ._unsupported import Subset, missing_from, reject
+from _gradbook_unsupported import Subset, missing_from, reject
 
 if TYPE_CHECKING:
     from ._frame import Frame

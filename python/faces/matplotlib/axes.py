@@ -14,7 +14,7 @@ from ._frame import Frame
 from ._rc import rcParams
 from ._shapes import BarContainer, Collection, PathCollection
 from ._style import CLEAR, norm, parse_format, to_hexes
-from ._unsupported import choice, missing_from, reject
+from _gradbook_unsupported import choice, missing_from, reject
 from .artist import Plotted, spelled_out
 from .image import AxesImage
 from .lines import Line2D

@@ -14,7 +14,7 @@ from ._frame import Cell, Limits
 from ._grid import AxesGrid
 from ._rc import rcParams
 from ._style import CLEAR, Scene, font_size, to_hex
-from ._unsupported import choice, missing_from, reject
+from _gradbook_unsupported import choice, missing_from, reject
 from .artist import Artist
 from .axes import Axes
 from .axis import Ruler

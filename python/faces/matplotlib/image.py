@@ -4,7 +4,7 @@ from typing import Any
 
 from ._data import finite, pack, table
 from ._style import Scene, norm, opacity
-from ._unsupported import choice, missing_from
+from _gradbook_unsupported import choice, missing_from
 from .artist import Plotted
 
 __getattr__ = missing_from(__name__)

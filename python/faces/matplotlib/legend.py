@@ -6,7 +6,7 @@ from typing import Any
 from ._data import finite
 from ._rc import rcParams
 from ._style import Scene, font_size
-from ._unsupported import choice, missing_from, reject
+from _gradbook_unsupported import choice, missing_from, reject
 from .artist import Artist, Plotted
 
 __getattr__ = missing_from(__name__)

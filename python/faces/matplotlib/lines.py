@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ._data import nonnegative, pack
 from ._rc import rcParams
 from ._style import DASHES, SHAPES, Scene, to_hex, with_alpha
-from ._unsupported import choice, missing_from
+from _gradbook_unsupported import choice, missing_from
 from .artist import Plotted
 
 if TYPE_CHECKING:

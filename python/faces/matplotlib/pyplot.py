@@ -13,7 +13,7 @@ from ._frame import Limits
 from ._rc import rc as rc
 from ._rc import rcdefaults as rcdefaults
 from ._rc import rcParams as rcParams
-from ._unsupported import missing_from
+from _gradbook_unsupported import missing_from
 from .axes import Axes
 from .axis import Axis
 from .figure import Figure, subplot_cell

@@ -7,7 +7,7 @@ from typing import Any
 
 from ._data import finite, pack
 from ._style import Scene, font_size, to_hex, with_alpha
-from ._unsupported import choice, missing_from
+from _gradbook_unsupported import choice, missing_from
 from .artist import Plotted
 
 __getattr__ = missing_from(__name__)

@@ -1,6 +1,6 @@
 """The settings of figures that are shown in a notebook."""
 
-from matplotlib._unsupported import missing_from
+from _gradbook_unsupported import missing_from
 
 from . import backend_inline
 

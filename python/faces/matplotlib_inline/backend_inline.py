@@ -1,6 +1,6 @@
 """The format in which a notebook shows figures."""
 
-from matplotlib._unsupported import choice, missing_from, reject
+from _gradbook_unsupported import choice, missing_from, reject
 
 __getattr__ = missing_from(__name__)
 

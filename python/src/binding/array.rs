@@ -6,37 +6,44 @@ use super::elementwise::{self, Binary};
 use super::{nested, subscript};
 use gradbook_core::autograd::GradReq;
 use gradbook_core::{Array, Device, Error, Result, Scalar, Tensor, ops, print, shape};
-use rustpython_vm::builtins::{PyTupleRef, PyType, PyUtf8StrRef};
+use rustpython_vm::builtins::{PyTupleRef, PyUtf8StrRef};
 use rustpython_vm::function::{Either, PyComparisonValue};
-use rustpython_vm::protocol::{PyMappingMethods, PyNumber, PyNumberMethods};
-use rustpython_vm::types::{AsMapping, AsNumber, Comparable, PyComparisonOp};
-use rustpython_vm::{AsObject, Context, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::protocol::{BufferDescriptor, PyBuffer, PyMappingMethods, PyNumber, PyNumberMethods, VecBuffer};
+use rustpython_vm::types::{AsBuffer, AsMapping, AsNumber, Comparable, PyComparisonOp};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
 
 #[pyclass(module = "_gradbook", name = "Array")]
 pub struct PyArray {
     pub array: Array,
     pub dialect: Dialect,
+    /// The value, if this is one of NumPy's scalars: a 0-d array that never changes, and also counts as a number.
+    pub scalar: Option<Scalar>,
 }
 
-impl std::fmt::Debug for PyArray {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Array({}, {})", shape::Tuple(self.array.shape()), self.array.dtype())
-    }
-}
-
-impl PyPayload for PyArray {
-    fn class(_ctx: &Context) -> &'static Py<PyType> {
-        <Self as rustpython_vm::class::StaticType>::static_type()
-    }
-}
+super::payload!(PyArray);
 
 impl PyArray {
     pub fn of<'a>(object: &'a PyObject, vm: &VirtualMachine) -> PyResult<&'a Py<Self>> {
-        object.downcast_ref().ok_or_else(|| vm.new_type_error(format!("expected an array, not {}", object.class().name())))
+        object
+            .downcast_ref()
+            .ok_or_else(|| vm.new_type_error(format!("expected an array, not {}", object.class().name())))
     }
 
     pub fn tensor(&self, vm: &VirtualMachine) -> PyResult<Tensor> {
         self.array.tensor().raise(vm)
+    }
+
+    pub fn tensors(arrays: &[PyRef<Self>], vm: &VirtualMachine) -> PyResult<Vec<Tensor>> {
+        arrays.iter().map(|array| array.tensor(vm)).collect()
+    }
+
+    /// Each tensor in the dialect of its model.
+    pub fn wrap_like(tensors: Vec<Tensor>, models: &[PyRef<Self>], vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
+        tensors
+            .into_iter()
+            .zip(models)
+            .map(|(tensor, model)| model.dialect.wrap_exactly(Array::new(tensor), vm))
+            .collect()
     }
 
     /// A NumPy array has no context, so it goes to that of the arrays that it meets.
@@ -51,10 +58,17 @@ impl PyArray {
     }
 
     fn only_element(number: PyNumber<'_>, vm: &VirtualMachine) -> PyResult<Scalar> {
-        let tensor = Self::number_downcast(number).tensor(vm)?;
+        let this = Self::number_downcast(number);
+        if let Some(scalar) = this.scalar {
+            return Ok(scalar);
+        }
+        let tensor = this.tensor(vm)?;
         if tensor.len() != 1 {
             let shape = shape::Tuple(tensor.shape());
-            return Err(Error::Type(format!("only an array of one element converts to a number, not one of shape {shape}"))).raise(vm);
+            return Err(Error::Type(format!(
+                "only an array of one element converts to a number, not one of shape {shape}"
+            )))
+            .raise(vm);
         }
         tensor.item().raise(vm)
     }
@@ -75,7 +89,7 @@ impl PyArray {
     }
 }
 
-#[pyclass(with(AsNumber, AsMapping, Comparable), flags(BASETYPE))]
+#[pyclass(with(AsNumber, AsMapping, AsBuffer, Comparable), flags(BASETYPE, DISALLOW_INSTANTIATION))]
 impl PyArray {
     #[pygetset]
     fn shape(&self, vm: &VirtualMachine) -> PyTupleRef {
@@ -134,7 +148,12 @@ impl PyArray {
 
     #[pymethod]
     fn _reshape(&self, sizes: PyObjectRef, vm: &VirtualMachine) -> PyResult {
-        self.dialect.wrap(self.array.reshape(&convert::ints(&sizes, vm)?).raise(vm)?, vm)
+        let sizes = convert::ints(&sizes, vm)?;
+        let reshaped = match self.dialect {
+            Dialect::Np => ops::reshape(&self.tensor(vm)?, &sizes).map(Array::new),
+            _ => self.array.reshape(&sizes),
+        };
+        self.dialect.wrap(reshaped.raise(vm)?, vm)
     }
 
     #[pymethod]
@@ -144,8 +163,29 @@ impl PyArray {
     }
 
     #[pymethod]
+    fn _broadcast(&self, sizes: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        self.dialect.wrap(self.array.broadcast(&convert::ints(&sizes, vm)?).raise(vm)?, vm)
+    }
+
+    #[pymethod]
+    fn _placement(&self, vm: &VirtualMachine) -> (usize, usize, PyTupleRef) {
+        let (storage, offset, strides) = self.array.placement();
+        (storage, offset, vm.ctx.new_tuple(strides.into_iter().map(|stride| vm.new_pyobj(stride)).collect()))
+    }
+
+    #[pygetset]
+    fn _read_only(&self) -> bool {
+        self.array.is_read_only()
+    }
+
+    #[pymethod]
+    fn _set_read_only(&self, read_only: bool, vm: &VirtualMachine) -> PyResult<()> {
+        self.array.set_read_only(read_only).raise(vm)
+    }
+
+    #[pymethod]
     fn _alias(&self, dialect: Dialect, tracked: bool, vm: &VirtualMachine) -> PyResult {
-        dialect.wrap(if tracked { self.array.clone() } else { self.array.detach() }, vm)
+        dialect.wrap_exactly(if tracked { self.array.clone() } else { self.array.detach() }, vm)
     }
 
     #[pymethod]
@@ -157,11 +197,17 @@ impl PyArray {
         let dtype = convert::optional(&dtype, vm, convert::dtype)?.unwrap_or(tensor.dtype());
         let device = convert::device(&ctx, dialect, vm)?;
         let converted = tensor.cast(dtype).and_then(|tensor| ops::to_device(&tensor, device));
-        dialect.wrap(Array::new(converted.raise(vm)?), vm)
+        dialect.wrap_exactly(Array::new(converted.raise(vm)?), vm)
     }
 
     #[pymethod]
-    fn _format(&self, separator: PyUtf8StrRef, indent: usize, options: Vec<usize>, vm: &VirtualMachine) -> PyResult<String> {
+    fn _format(
+        &self,
+        separator: PyUtf8StrRef,
+        indent: usize,
+        options: Vec<usize>,
+        vm: &VirtualMachine,
+    ) -> PyResult<String> {
         let [line_width, precision, threshold, edge_items, suppress] = options[..] else {
             return Err(vm.new_value_error("there are five print options"));
         };
@@ -175,8 +221,13 @@ impl PyArray {
         let request = match request.as_str() {
             "write" => GradReq::Write,
             "add" => GradReq::Add,
-            "null" => return Ok(self.array.untrack()),
-            other => return Err(vm.new_value_error(format!("grad_req must be 'write', 'add' or 'null', not {other:?}"))),
+            "null" => {
+                self.array.untrack();
+                return Ok(());
+            }
+            other => {
+                return Err(vm.new_value_error(format!("grad_req must be 'write', 'add' or 'null', not {other:?}")));
+            }
         };
         self.array.attach_grad(grad.array.detach(), request).raise(vm)
     }
@@ -197,17 +248,23 @@ impl PyArray {
     }
 }
 
+macro_rules! binary {
+    ($op:ident) => {
+        Binary { name: stringify!($op), run: ops::$op }
+    };
+}
+
 impl AsNumber for PyArray {
     fn as_number() -> &'static PyNumberMethods {
         macro_rules! slot {
             ($form:ident, $op:ident) => {
-                Some(|a, b, vm| elementwise::$form(ops::$op, stringify!($op) == "divide", a, b, vm))
+                Some(|a, b, vm| elementwise::$form(binary!($op), a, b, vm))
             };
         }
         macro_rules! power_slot {
             ($form:ident) => {
                 Some(|a, b, modulus, vm| match vm.is_none(modulus) {
-                    true => elementwise::$form(ops::power, false, a, b, vm),
+                    true => elementwise::$form(binary!(power), a, b, vm),
                     false => Ok(vm.ctx.not_implemented()),
                 })
             };
@@ -269,6 +326,30 @@ impl AsMapping for PyArray {
     }
 }
 
+impl AsBuffer for PyArray {
+    /// A read-only snapshot.
+    fn as_buffer(this: &Py<Self>, vm: &VirtualMachine) -> PyResult<PyBuffer> {
+        let (bytes, dtype) = (this.tensor(vm)?.to_bytes().raise(vm)?, this.array.dtype());
+        // An empty buffer is described as flat, which is all that RustPython accepts of one.
+        let shape = if bytes.is_empty() {
+            &[0]
+        } else if this.array.shape().is_empty() {
+            &[1]
+        } else {
+            this.array.shape()
+        };
+        let stride = |axis: usize| (dtype.size() * shape[axis + 1..].iter().product::<usize>()) as isize;
+        let descriptor = BufferDescriptor {
+            len: bytes.len(),
+            readonly: true,
+            itemsize: dtype.size(),
+            format: ["?", "B", "b", "i", "q", "e", "f", "d"][dtype as usize].into(),
+            dim_desc: shape.iter().enumerate().map(|(axis, &size)| (size, stride(axis), 0)).collect(),
+        };
+        Ok(VecBuffer::from(bytes).into_ref(&vm.ctx).into_pybuffer_with_descriptor(descriptor))
+    }
+}
+
 impl Comparable for PyArray {
     fn slot_richcompare(
         this: &PyObject,
@@ -276,16 +357,20 @@ impl Comparable for PyArray {
         op: PyComparisonOp,
         vm: &VirtualMachine,
     ) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
-        let compare: Binary = match op {
-            PyComparisonOp::Lt => ops::less,
-            PyComparisonOp::Le => ops::less_equal,
-            PyComparisonOp::Gt => ops::greater,
-            PyComparisonOp::Ge => ops::greater_equal,
-            PyComparisonOp::Eq => ops::equal,
-            PyComparisonOp::Ne => ops::not_equal,
+        let compare = match op {
+            PyComparisonOp::Lt => binary!(less),
+            PyComparisonOp::Le => binary!(less_equal),
+            PyComparisonOp::Gt => binary!(greater),
+            PyComparisonOp::Ge => binary!(greater_equal),
+            PyComparisonOp::Eq => binary!(equal),
+            PyComparisonOp::Ne => binary!(not_equal),
         };
-        let result = elementwise::infix(compare, false, this, other, vm)?;
-        Ok(if result.is(&vm.ctx.not_implemented) { Either::B(PyComparisonValue::NotImplemented) } else { Either::A(result) })
+        let result = elementwise::infix(compare, this, other, vm)?;
+        Ok(if result.is(&vm.ctx.not_implemented) {
+            Either::B(PyComparisonValue::NotImplemented)
+        } else {
+            Either::A(result)
+        })
     }
 
     /// A comparison gives an array, which this cannot return, so `slot_richcompare` does the work.

@@ -24,12 +24,14 @@ pub fn optional<T>(
     if vm.is_none(object) { Ok(None) } else { convert(object, vm).map(Some) }
 }
 
-/// `None` unless it is a bool, an int or a float. An int beyond 64 bits counts as a float.
+/// `None` unless it is a bool, an int, a float or one of NumPy's scalars. An int beyond 64 bits counts as a float.
 pub fn number(object: &PyObject, vm: &VirtualMachine) -> PyResult<Option<Scalar>> {
     if let Some(float) = object.downcast_ref::<PyFloat>() {
         return Ok(Some(Scalar::Float(float.to_f64())));
     }
-    let Some(int) = object.downcast_ref::<PyInt>() else { return Ok(None) };
+    let Some(int) = object.downcast_ref::<PyInt>() else {
+        return Ok(object.downcast_ref::<PyArray>().and_then(|array| array.scalar));
+    };
     Ok(Some(match i64::try_from(int.as_bigint()) {
         Ok(value) if object.class().is(vm.ctx.types.bool_type) => Scalar::Bool(value != 0),
         Ok(value) => Scalar::Int(value),

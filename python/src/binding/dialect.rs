@@ -3,8 +3,8 @@
 use super::array::PyArray;
 use super::convert::{self, Raise};
 use gradbook_core::promotion::Promotion;
-use gradbook_core::{Array, DType, Device, Error};
-use rustpython_vm::builtins::{PyBaseExceptionRef, PyTypeRef};
+use gradbook_core::{Array, DType, Device, Error, Scalar, Tensor};
+use rustpython_vm::builtins::{PyBaseExceptionRef, PyFloat, PyTypeRef};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyPayload, PyResult, TryFromObject, VirtualMachine};
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
@@ -23,10 +23,11 @@ pub enum Dialect {
 /// Lists by dtype are in the order of `DType::ALL`.
 #[derive(Default)]
 struct Classes {
-    /// For the errors Value, Type and Index, and then for the others of the engine.
+    /// For the errors Value, Type and Index, for the others of the engine, and for Linalg.
     errors: Vec<PyTypeRef>,
     scalars: Vec<PyTypeRef>,
     dtype_name: Option<PyObjectRef>,
+    mixed_operation: Option<PyObjectRef>,
     arrays: [Option<PyTypeRef>; 3],
     dtypes: [Vec<PyObjectRef>; 3],
 }
@@ -41,10 +42,16 @@ fn classes<T>(read: impl FnOnce(&Classes) -> T) -> T {
     CLASSES.with(|classes| read(&classes.borrow()))
 }
 
-pub fn register_basics(errors: Vec<PyTypeRef>, scalars: Vec<PyTypeRef>, dtype_name: PyObjectRef) {
+pub fn register_basics(
+    errors: Vec<PyTypeRef>,
+    scalars: Vec<PyTypeRef>,
+    dtype_name: PyObjectRef,
+    mixed_operation: PyObjectRef,
+) {
     CLASSES.with(|classes| {
         let classes = &mut *classes.borrow_mut();
         (classes.errors, classes.scalars, classes.dtype_name) = (errors, scalars, Some(dtype_name));
+        classes.mixed_operation = Some(mixed_operation);
     });
 }
 
@@ -53,12 +60,16 @@ pub fn set_default_device(device: Device) {
 }
 
 pub fn exception(error: &Error, vm: &VirtualMachine) -> PyBaseExceptionRef {
+    if let Some(original) = super::gradients::take_callback_failure() {
+        return original;
+    }
     let builtin = &vm.ctx.exceptions;
     let (registered, plain) = match error {
         Error::Value(_) => (Some(0), builtin.value_error),
         Error::Type(_) => (Some(1), builtin.type_error),
         Error::Index(_) => (Some(2), builtin.index_error),
         Error::Device(_) | Error::Autograd(_) => (Some(3), builtin.runtime_error),
+        Error::Linalg(_) => (Some(4), builtin.value_error),
         Error::Unsupported(_) => (None, builtin.not_implemented_error),
         Error::OutOfMemory(_) => (None, builtin.memory_error),
     };
@@ -79,6 +90,11 @@ pub fn dtype_namer() -> Option<PyObjectRef> {
     classes(|classes| classes.dtype_name.clone())
 }
 
+/// The face's function for an infix operator between an array and an object of another kind.
+pub fn mixed_operation() -> Option<PyObjectRef> {
+    classes(|classes| classes.mixed_operation.clone())
+}
+
 impl Dialect {
     pub fn register(self, class: PyTypeRef, dtypes: Vec<PyObjectRef>) {
         CLASSES.with(|classes| {
@@ -96,13 +112,19 @@ impl Dialect {
     }
 
     pub fn dtype_object(self, dtype: DType, vm: &VirtualMachine) -> PyObjectRef {
-        classes(|classes| classes.dtypes[self as usize].get(dtype as usize).cloned()).unwrap_or_else(|| vm.new_pyobj(dtype.name()))
+        classes(|classes| classes.dtypes[self as usize].get(dtype as usize).cloned())
+            .unwrap_or_else(|| vm.new_pyobj(dtype.name()))
     }
 
     /// As an instance of this dialect's class.
     pub fn wrap(self, array: Array, vm: &VirtualMachine) -> PyResult {
         let array = if self == Self::Nd && array.shape().is_empty() { array.reshape(&[1]).raise(vm)? } else { array };
-        let payload = PyArray { array, dialect: self };
+        self.wrap_exactly(array, vm)
+    }
+
+    /// As [`Self::wrap`], but a 0-d array stays so.
+    pub fn wrap_exactly(self, array: Array, vm: &VirtualMachine) -> PyResult {
+        let payload = PyArray { array, dialect: self, scalar: None };
         match classes(|classes| classes.arrays[self as usize].clone()) {
             Some(class) => Ok(payload.into_ref_with_type(vm, class)?.into()),
             None => Ok(payload.into_pyobject(vm)),
@@ -114,12 +136,28 @@ impl Dialect {
         if self != Self::Numpy || !array.shape().is_empty() {
             return self.wrap(array, vm);
         }
-        let number = convert::to_number(array.tensor().and_then(|tensor| tensor.item()).raise(vm)?, vm);
-        match classes(|classes| classes.scalars.get(array.dtype() as usize).cloned()) {
-            Some(class) => class.as_object().call((number,), vm),
-            None => Ok(number),
-        }
+        numpy_scalar(array.tensor().and_then(|tensor| tensor.item()).raise(vm)?, array.dtype(), vm)
     }
+}
+
+/// `value` is one that `dtype` holds.
+pub fn numpy_scalar(value: Scalar, dtype: DType, vm: &VirtualMachine) -> PyResult {
+    let Some(class) = classes(|classes| classes.scalars.get(dtype as usize).cloned()) else {
+        return Ok(convert::to_number(value, vm));
+    };
+    // NumPy's float64 is a subclass of Python's float.
+    if dtype == DType::F64 {
+        return Ok(PyFloat::from(value.to_f64()).into_ref_with_type(vm, class)?.into());
+    }
+    let array = Array::new(Tensor::full(value, dtype, &[], Device::Host).raise(vm)?);
+    array.set_read_only(true).raise(vm)?;
+    Ok(PyArray { array, dialect: Dialect::Numpy, scalar: Some(value) }.into_ref_with_type(vm, class)?.into())
+}
+
+/// The dtype of one of NumPy's scalars.
+pub fn scalar_dtype(object: &PyObject) -> Option<DType> {
+    let class = object.class();
+    class.heaptype_ext.as_ref().and_then(|_| known_dtype(class.as_object()))
 }
 
 impl TryFromObject for Dialect {

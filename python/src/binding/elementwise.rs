@@ -2,14 +2,14 @@
 
 use super::array::PyArray;
 use super::convert::{self, Raise};
-use super::dialect::Dialect;
+use super::dialect::{self, Dialect};
 use super::nested;
 use gradbook_core::ops::{self, Argument, Operator, Output};
 use gradbook_core::{Array, DType, Device, Error, Result, Scalar, Tensor, bail, shape};
 use rustpython_vm::builtins::{PyList, PyRange, PyTuple, PyType, PyUtf8StrRef};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::{Callable, Constructor};
-use rustpython_vm::{AsObject, Context, Py, PyObject, PyPayload, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine, pyclass};
 use smallvec::SmallVec;
 
 enum Given {
@@ -21,18 +21,28 @@ type Tensors = SmallVec<[Tensor; 2]>;
 
 /// The operands as tensors of one dtype and device, and the dialect of the result. With `floats`, that dtype
 /// is a float. `None` if an operand is of no kind that the dialect computes with.
-pub fn promoted(values: &[&PyObject], least: Dialect, floats: bool, vm: &VirtualMachine) -> PyResult<Option<(Dialect, Tensors)>> {
+pub fn promoted(
+    values: &[&PyObject],
+    least: Dialect,
+    floats: bool,
+    vm: &VirtualMachine,
+) -> PyResult<Option<(Dialect, Tensors)>> {
     let arrays = || values.iter().filter_map(|value| value.downcast_ref::<PyArray>());
     let dialect = arrays().map(|array| array.dialect).fold(least, Dialect::max);
     let device = arrays().map(|array| array.array.device()).find(|&device| device != Device::Host);
     let device = device.unwrap_or_else(|| dialect.default_device());
     let mut given = SmallVec::<[Given; 2]>::new();
     for &value in values {
-        let is_sequence = || value.downcastable::<PyList>() || value.downcastable::<PyTuple>() || value.downcastable::<PyRange>();
-        given.push(if let Some(array) = value.downcast_ref::<PyArray>() {
+        let is_sequence =
+            || value.downcastable::<PyList>() || value.downcastable::<PyTuple>() || value.downcastable::<PyRange>();
+        given.push(if let Some(number) = convert::number(value, vm)? {
+            // In NumPy its own scalars keep their dtype, while MXNet takes them as plain numbers.
+            match dialect::scalar_dtype(value).filter(|_| dialect == Dialect::Numpy) {
+                Some(dtype) => Given::Tensor(Tensor::full(number, dtype, &[], device).raise(vm)?),
+                None => Given::Number(number),
+            }
+        } else if let Some(array) = value.downcast_ref::<PyArray>() {
             Given::Tensor(array.tensor_beside(device, vm)?)
-        } else if let Some(number) = convert::number(value, vm)? {
-            Given::Number(number)
         } else if dialect != Dialect::Nd && is_sequence() {
             Given::Tensor(nested::tensor(value, None, dialect, device, vm)?)
         } else {
@@ -59,7 +69,9 @@ fn common_dtype(given: &[Given], dialect: Dialect, floats: bool) -> Result<DType
             (Given::Tensor(tensor), Some(dtype)) if dialect == Dialect::Nd && dtype != tensor.dtype() => {
                 bail!(Type, "dtypes {dtype} and {} differ; cast one of them with astype", tensor.dtype())
             }
-            (Given::Tensor(tensor), old) => of_arrays = Some(rule.of_arrays(old.unwrap_or(DType::Bool), tensor.dtype())),
+            (Given::Tensor(tensor), old) => {
+                of_arrays = Some(rule.of_arrays(old.unwrap_or(DType::Bool), tensor.dtype()))
+            }
             (Given::Number(_), _) => {}
         }
     }
@@ -78,31 +90,43 @@ fn in_dialect(result: Tensor, operand: DType, dialect: Dialect) -> Result<Tensor
     if dialect == Dialect::Nd && result.dtype() == DType::Bool { result.cast(operand) } else { Ok(result) }
 }
 
-pub type Binary = fn(&Tensor, &Tensor) -> Result<Tensor>;
+#[derive(Clone, Copy)]
+pub struct Binary {
+    pub name: &'static str,
+    pub run: fn(&Tensor, &Tensor) -> Result<Tensor>,
+}
 
-fn compute(op: Binary, divides: bool, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult<Option<(Dialect, Tensor)>> {
+fn compute(op: Binary, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult<Option<(Dialect, Tensor)>> {
     let is_nd = |value: &PyObject| value.downcast_ref::<PyArray>().is_some_and(|array| array.dialect == Dialect::Nd);
-    let floats = divides && !is_nd(a) && !is_nd(b);
+    let floats = op.name == "divide" && !is_nd(a) && !is_nd(b);
     let Some((dialect, operands)) = promoted(&[a, b], Dialect::Numpy, floats, vm)? else { return Ok(None) };
-    let result = op(&operands[0], &operands[1]).and_then(|result| in_dialect(result, operands[0].dtype(), dialect));
+    let result =
+        (op.run)(&operands[0], &operands[1]).and_then(|result| in_dialect(result, operands[0].dtype(), dialect));
     Ok(Some((dialect, result.raise(vm)?)))
 }
 
-/// `a op b`. With `divides`, integers become floats first, except in `nd`.
-pub fn infix(op: Binary, divides: bool, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult {
-    match compute(op, divides, a, b, vm)? {
+/// `a op b`. Division turns integers into floats first, except in `nd`.
+pub fn infix(op: Binary, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult {
+    match compute(op, a, b, vm)? {
         Some((dialect, result)) => dialect.result(Array::new(result), vm),
-        None => Ok(vm.ctx.not_implemented()),
+        None => dialect::mixed_operation().map_or_else(
+            || Ok(vm.ctx.not_implemented()),
+            |mixed| mixed.call((op.name, a.to_owned(), b.to_owned()), vm),
+        ),
     }
 }
 
 /// `a op= b`.
-pub fn in_place(op: Binary, divides: bool, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult {
-    let (Some(target), Some((_, result))) = (a.downcast_ref::<PyArray>(), compute(op, divides, a, b, vm)?) else {
+pub fn in_place(op: Binary, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult {
+    let (Some(target), Some((_, result))) = (a.downcast_ref::<PyArray>(), compute(op, a, b, vm)?) else {
         return Ok(vm.ctx.not_implemented());
     };
+    if target.scalar.is_some() {
+        return infix(op, a, b, vm);
+    }
     if target.dialect == Dialect::Nd && target.array.is_tracked() {
-        return Err(Error::Autograd("an NDArray on the tape cannot be changed in place while recording".into())).raise(vm);
+        return Err(Error::Autograd("an NDArray on the tape cannot be changed in place while recording".into()))
+            .raise(vm);
     }
     write_result(target, &result, vm)?;
     Ok(a.to_owned())
@@ -123,6 +147,13 @@ pub fn write_result(target: &PyArray, result: &Tensor, vm: &VirtualMachine) -> P
     outcome.raise(vm)
 }
 
+pub fn write_results(targets: &[PyObjectRef], results: &[Tensor], vm: &VirtualMachine) -> PyResult<()> {
+    if targets.len() != results.len() {
+        return Err(vm.new_type_error(format!("out must hold {} arrays, not {}", results.len(), targets.len())));
+    }
+    targets.iter().zip(results).try_for_each(|(target, result)| write_result(PyArray::of(target, vm)?, result, vm))
+}
+
 #[pyclass(module = "_gradbook", name = "Elementwise")]
 pub struct PyElementwise {
     operator: &'static Operator,
@@ -130,23 +161,18 @@ pub struct PyElementwise {
     floats: bool,
 }
 
-impl std::fmt::Debug for PyElementwise {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.operator.name)
-    }
-}
+super::payload!(PyElementwise);
 
-impl PyPayload for PyElementwise {
-    fn class(_ctx: &Context) -> &'static Py<PyType> {
-        <Self as rustpython_vm::class::StaticType>::static_type()
-    }
-}
-
-#[pyclass(with(Constructor, Callable))]
+#[pyclass(with(Constructor, Callable), flags(BASETYPE))]
 impl PyElementwise {
     #[pygetset]
     fn __name__(&self) -> &'static str {
         self.operator.name
+    }
+
+    #[pygetset]
+    fn nin(&self) -> usize {
+        self.operator.parameters.len()
     }
 }
 
@@ -154,7 +180,8 @@ impl Constructor for PyElementwise {
     type Args = (PyUtf8StrRef, Dialect, bool);
 
     fn py_new(_class: &Py<PyType>, (name, dialect, floats): Self::Args, vm: &VirtualMachine) -> PyResult<Self> {
-        let operator = ops::find(name.as_str()).ok_or_else(|| vm.new_value_error(format!("there is no operator {name}")))?;
+        let operator =
+            ops::find(name.as_str()).ok_or_else(|| vm.new_value_error(format!("there is no operator {name}")))?;
         Ok(Self { operator, dialect, floats })
     }
 }
@@ -162,17 +189,17 @@ impl Constructor for PyElementwise {
 impl Callable for PyElementwise {
     type Args = FuncArgs;
 
-    fn call(this: &Py<Self>, mut args: FuncArgs, vm: &VirtualMachine) -> PyResult {
+    fn call(this: &Py<Self>, args: FuncArgs, vm: &VirtualMachine) -> PyResult {
         let (name, arity) = (this.operator.name, this.operator.parameters.len());
-        let positional_out = if args.args.len() == arity + 1 { args.args.pop() } else { None };
-        let out = positional_out.or_else(|| args.take_keyword("out")).filter(|out| !vm.is_none(out));
-        if let Some(keyword) = args.kwargs.keys().next() {
-            return Err(vm.new_type_error(format!("{name}: the argument {keyword:?} is not supported")));
+        // A subclass deals with options, and with operands of other kinds.
+        let general = |args: FuncArgs| this.as_object().get_attr("_general", vm)?.call(args, vm);
+        if args.args.len() != arity || args.kwargs.keys().any(|keyword| keyword != "out") {
+            return general(args);
         }
+        let out = args.kwargs.get("out").filter(|out| !vm.is_none(out)).cloned();
         let values: SmallVec<[&PyObject; 2]> = args.args.iter().map(|value| &**value).collect();
         let Some((dialect, operands)) = promoted(&values, this.dialect, this.floats, vm)? else {
-            let kinds: Vec<String> = values.iter().map(|value| value.class().name().to_string()).collect();
-            return Err(vm.new_type_error(format!("{name}: needs arrays or numbers, not {}", kinds.join(" and "))));
+            return general(args.clone());
         };
         let dtype = operands.first().map_or(DType::Bool, Tensor::dtype);
         let arguments: SmallVec<[Argument; 2]> = operands.into_iter().map(Argument::Tensor).collect();
@@ -183,7 +210,10 @@ impl Callable for PyElementwise {
         match out {
             Some(out) => write_result(PyArray::of(&out, vm)?, &result, vm).map(|()| out),
             // MXNet's functions give a Python number for Python numbers.
-            None if dialect != Dialect::Numpy && result.rank() == 0 && !values.iter().any(|value| value.downcastable::<PyArray>()) => {
+            None if dialect != Dialect::Numpy
+                && result.rank() == 0
+                && values.iter().all(|value| matches!(convert::number(value, vm), Ok(Some(_)))) =>
+            {
                 Ok(convert::to_number(result.item().raise(vm)?, vm))
             }
             None => dialect.result(Array::new(result), vm),

@@ -1,24 +1,46 @@
 //! `_gradbook`: the core's arrays and operators as Python objects. faces/_gradbook.pyi documents it.
 
+mod adapter;
 mod array;
 mod convert;
 mod dialect;
 mod elementwise;
+mod files;
+mod gradients;
 mod nested;
 mod operator;
+mod stream;
 mod subscript;
 
 pub(crate) use _gradbook::module_def;
+
+/// Makes a `#[pyclass]` struct the contents of a Python object.
+macro_rules! payload {
+    ($name:ident) => {
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(stringify!($name))
+            }
+        }
+
+        impl rustpython_vm::PyPayload for $name {
+            fn class(_ctx: &rustpython_vm::Context) -> &'static rustpython_vm::Py<rustpython_vm::builtins::PyType> {
+                <Self as rustpython_vm::class::StaticType>::static_type()
+            }
+        }
+    };
+}
+use payload;
 
 #[rustpython_vm::pymodule]
 mod _gradbook {
     use super::array::PyArray;
     use super::convert::{self, Raise};
     use super::dialect::{self, Dialect};
-    use super::{elementwise, nested, operator};
-    use gradbook_core::autograd::{self, Head, Options};
-    use gradbook_core::{Array, Tensor, data, ops, print, random, runtime, shape, stats};
-    use rustpython_vm::builtins::{PyDictRef, PyTypeRef};
+    use super::{adapter, elementwise, files, nested, operator, stream};
+    use gradbook_core::autograd::{self, Options};
+    use gradbook_core::{Array, Scalar, Tensor, data, ops, print, random, runtime, shape, stats};
+    use rustpython_vm::builtins::{PyDictRef, PyTypeRef, PyUtf8StrRef};
     use rustpython_vm::class::PyClassImpl;
     use rustpython_vm::function::ArgBytesLike;
     use rustpython_vm::{PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine};
@@ -38,6 +60,16 @@ mod _gradbook {
         elementwise::PyElementwise::make_static_type()
     }
 
+    #[pyattr(name = "Adapter")]
+    fn adapter_class(_vm: &VirtualMachine) -> PyTypeRef {
+        adapter::PyAdapter::make_static_type()
+    }
+
+    #[pyattr(name = "Stream")]
+    fn stream_class(_vm: &VirtualMachine) -> PyTypeRef {
+        stream::PyStream::make_static_type()
+    }
+
     #[pyfunction]
     fn operators(vm: &VirtualMachine) -> PyResult<PyDictRef> {
         let table = vm.ctx.new_dict();
@@ -48,8 +80,13 @@ mod _gradbook {
     }
 
     #[pyfunction]
-    fn register_basics(errors: Vec<PyTypeRef>, scalar_types: Vec<PyTypeRef>, dtype_name: PyObjectRef) {
-        dialect::register_basics(errors, scalar_types, dtype_name);
+    fn register_basics(
+        errors: Vec<PyTypeRef>,
+        scalar_types: Vec<PyTypeRef>,
+        dtype_name: PyObjectRef,
+        mixed_operation: PyObjectRef,
+    ) {
+        dialect::register_basics(errors, scalar_types, dtype_name, mixed_operation);
     }
 
     #[pyfunction]
@@ -63,7 +100,13 @@ mod _gradbook {
     }
 
     #[pyfunction]
-    fn from_nested(dialect: Dialect, data: PyObjectRef, dtype: PyObjectRef, ctx: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+    fn from_nested(
+        dialect: Dialect,
+        data: PyObjectRef,
+        dtype: PyObjectRef,
+        ctx: PyObjectRef,
+        vm: &VirtualMachine,
+    ) -> PyResult {
         let dtype = convert::optional(&dtype, vm, convert::dtype)?;
         let tensor = nested::tensor(&data, dtype, dialect, convert::device(&ctx, dialect, vm)?, vm)?;
         dialect.wrap(Array::new(tensor), vm)
@@ -81,7 +124,7 @@ mod _gradbook {
         let (dtype, device) = (convert::dtype(&dtype, vm)?, convert::device(&ctx, dialect, vm)?);
         let shape = shape::from_sizes("frombuffer", &convert::ints(&sizes, vm)?).raise(vm)?;
         let tensor = data.with_ref(|bytes| Tensor::from_bytes(bytes, dtype, &shape, device)).raise(vm)?;
-        dialect.wrap(Array::new(tensor), vm)
+        dialect.wrap_exactly(Array::new(tensor), vm)
     }
 
     #[pyfunction]
@@ -99,12 +142,12 @@ mod _gradbook {
     }
 
     #[pyfunction]
-    fn promote(dialect: Dialect, values: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
+    fn promote(dialect: Dialect, values: Vec<PyObjectRef>, floats: bool, vm: &VirtualMachine) -> PyResult {
         let values: Vec<_> = values.iter().map(|value| &**value).collect();
-        let Some((dialect, tensors)) = elementwise::promoted(&values, dialect, false, vm)? else {
+        let Some((dialect, tensors)) = elementwise::promoted(&values, dialect, floats, vm)? else {
             return Err(vm.new_type_error("expected arrays or numbers"));
         };
-        let arrays = tensors.into_iter().map(|tensor| dialect.wrap(Array::new(tensor), vm));
+        let arrays = tensors.into_iter().map(|tensor| dialect.wrap_exactly(Array::new(tensor), vm));
         Ok(vm.ctx.new_list(arrays.collect::<PyResult<_>>()?).into())
     }
 
@@ -133,39 +176,77 @@ mod _gradbook {
         autograd::set_training(on)
     }
 
-    fn heads(arrays: &[PyRef<PyArray>], grads: &[Option<PyRef<PyArray>>], vm: &VirtualMachine) -> PyResult<Vec<Head>> {
-        if arrays.len() != grads.len() {
-            return Err(vm.new_value_error(format!("{} heads cannot take {} head gradients", arrays.len(), grads.len())));
-        }
-        let pairs = arrays.iter().zip(grads);
-        pairs.map(|(head, grad)| Ok((head.tensor(vm)?, grad.as_ref().map(|grad| grad.tensor(vm)).transpose()?))).collect()
-    }
-
     #[pyfunction]
     fn backward(
-        arrays: Vec<PyRef<PyArray>>,
+        heads: Vec<PyRef<PyArray>>,
         grads: Vec<Option<PyRef<PyArray>>>,
         retain_graph: bool,
         vm: &VirtualMachine,
     ) -> PyResult<()> {
         let options = Options { retain_graph, create_graph: false, reread_variables: true };
-        autograd::backward(&heads(&arrays, &grads, vm)?, options).raise(vm)
+        autograd::backward(&super::gradients::heads(&heads, &grads, vm)?, options).raise(vm)
     }
 
     #[pyfunction]
     fn gradients(
-        arrays: Vec<PyRef<PyArray>>,
+        heads: Vec<PyRef<PyArray>>,
         grads: Vec<Option<PyRef<PyArray>>>,
         targets: Vec<PyRef<PyArray>>,
         retain_graph: bool,
         create_graph: bool,
         vm: &VirtualMachine,
-    ) -> PyResult {
-        let tensors = targets.iter().map(|target| target.tensor(vm)).collect::<PyResult<Vec<_>>>()?;
+    ) -> PyResult<Vec<PyObjectRef>> {
         let options = Options { retain_graph, create_graph, reread_variables: true };
-        let found = autograd::gradients(&heads(&arrays, &grads, vm)?, &tensors, options).raise(vm)?;
-        let arrays = found.into_iter().zip(&targets).map(|(grad, target)| target.dialect.wrap(Array::new(grad), vm));
-        Ok(vm.ctx.new_list(arrays.collect::<PyResult<_>>()?).into())
+        let (heads, tensors) = (super::gradients::heads(&heads, &grads, vm)?, PyArray::tensors(&targets, vm)?);
+        PyArray::wrap_like(autograd::gradients(&heads, &tensors, options).raise(vm)?, &targets, vm)
+    }
+
+    #[pyfunction]
+    fn custom(
+        inputs: Vec<PyRef<PyArray>>,
+        outputs: Vec<PyRef<PyArray>>,
+        backward: PyObjectRef,
+        vm: &VirtualMachine,
+    ) -> PyResult<Vec<PyObjectRef>> {
+        super::gradients::custom(&inputs, &outputs, backward, vm)
+    }
+
+    #[pyfunction]
+    fn scalar(value: PyObjectRef, dtype: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        let (value, dtype) = (convert::scalar(&value, vm)?, convert::dtype(&dtype, vm)?);
+        nested::check_fits(value, dtype, Dialect::Numpy, vm)?;
+        dialect::numpy_scalar(Scalar::from_bits(value.to_bits(dtype), dtype), dtype, vm)
+    }
+
+    #[pyfunction]
+    fn parse_mxnet(data: ArgBytesLike, vm: &VirtualMachine) -> PyResult {
+        files::parse_mxnet(&data, vm)
+    }
+
+    #[pyfunction]
+    fn write_mxnet(
+        arrays: Vec<PyObjectRef>,
+        names: Vec<PyUtf8StrRef>,
+        numpy_shapes: bool,
+        vm: &VirtualMachine,
+    ) -> PyResult<Vec<u8>> {
+        files::write_mxnet(&arrays, &names, numpy_shapes, vm)
+    }
+
+    #[pyfunction]
+    fn parse_safetensors(data: ArgBytesLike, vm: &VirtualMachine) -> PyResult<PyDictRef> {
+        files::parse_safetensors(&data, vm)
+    }
+
+    #[pyfunction]
+    fn write_safetensors(
+        names: Vec<PyUtf8StrRef>,
+        arrays: Vec<PyRef<PyArray>>,
+        vm: &VirtualMachine,
+    ) -> PyResult<Vec<u8>> {
+        let named: Vec<_> =
+            names.iter().map(|name| name.as_str().to_owned()).zip(PyArray::tensors(&arrays, vm)?).collect();
+        data::safetensors::write(&named).raise(vm)
     }
 
     #[pyfunction]

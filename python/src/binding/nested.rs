@@ -7,7 +7,7 @@ use gradbook_core::promotion::Promotion;
 use gradbook_core::shape::{MAX_RANK, Shape};
 use gradbook_core::{DType, Device, Scalar, Tensor};
 use rustpython_vm::builtins::{PyBytes, PyStr};
-use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
+use rustpython_vm::{PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 #[derive(Default)]
 struct Flattened {
@@ -42,10 +42,12 @@ impl Flattened {
 
     fn visit(&mut self, object: &PyObject, depth: usize, vm: &VirtualMachine) -> PyResult<()> {
         if let Some(scalar) = convert::number(object, vm)? {
-            let class = object.class();
-            let declared = class.heaptype_ext.as_ref().and_then(|_| dialect::known_dtype(class.as_object()));
             self.scalars.push(scalar);
-            return self.leaves(depth, Some(declared.unwrap_or_else(|| natural_dtype(scalar))), vm);
+            return self.leaves(
+                depth,
+                Some(dialect::scalar_dtype(object).unwrap_or_else(|| natural_dtype(scalar))),
+                vm,
+            );
         }
         if let Some(array) = object.downcast_ref::<PyArray>() {
             let tensor = array.tensor(vm)?;
@@ -76,7 +78,13 @@ pub fn natural_dtype(scalar: Scalar) -> DType {
 }
 
 /// With no dtype, it is the one that holds all the numbers, and the dialect's own for floats.
-pub fn tensor(data: &PyObject, dtype: Option<DType>, dialect: Dialect, device: Device, vm: &VirtualMachine) -> PyResult<Tensor> {
+pub fn tensor(
+    data: &PyObject,
+    dtype: Option<DType>,
+    dialect: Dialect,
+    device: Device,
+    vm: &VirtualMachine,
+) -> PyResult<Tensor> {
     let mut flat = Flattened::default();
     flat.visit(data, 0, vm)?;
     let found = flat.dtype.filter(|&dtype| dtype != DType::F64).unwrap_or(dialect.promotion().default_float());
@@ -89,7 +97,9 @@ pub fn tensor(data: &PyObject, dtype: Option<DType>, dialect: Dialect, device: D
 pub fn check_fits(scalar: Scalar, dtype: DType, dialect: Dialect, vm: &VirtualMachine) -> PyResult<()> {
     match scalar {
         Scalar::Int(value)
-            if dialect == Dialect::Numpy && dtype.is_integer() && Scalar::from_bits(scalar.to_bits(dtype), dtype) != scalar =>
+            if dialect == Dialect::Numpy
+                && dtype.is_integer()
+                && Scalar::from_bits(scalar.to_bits(dtype), dtype) != scalar =>
         {
             Err(vm.new_overflow_error(format!("Python integer {value} out of bounds for {dtype}")))
         }

@@ -6,25 +6,15 @@ use super::dialect::Dialect;
 use super::{elementwise, nested};
 use gradbook_core::ops::{Argument, Kind, Operator, Output, Parameter};
 use gradbook_core::{Array, DType, Device, Tensor};
-use rustpython_vm::builtins::{PyType, PyUtf8StrRef};
+use rustpython_vm::builtins::PyUtf8StrRef;
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::Callable;
-use rustpython_vm::{AsObject, Context, Py, PyObject, PyPayload, PyResult, TryFromObject, VirtualMachine, pyclass};
+use rustpython_vm::{Py, PyObject, PyResult, TryFromObject, VirtualMachine, pyclass};
 
 #[pyclass(module = "_gradbook", name = "Operator")]
 pub struct PyOperator(pub &'static Operator);
 
-impl std::fmt::Debug for PyOperator {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.0.name)
-    }
-}
-
-impl PyPayload for PyOperator {
-    fn class(_ctx: &Context) -> &'static Py<PyType> {
-        <Self as rustpython_vm::class::StaticType>::static_type()
-    }
-}
+super::payload!(PyOperator);
 
 #[pyclass(with(Callable), flags(DISALLOW_INSTANTIATION))]
 impl PyOperator {
@@ -44,14 +34,18 @@ struct Setting {
 
 impl Setting {
     fn tensor(&self, parameter: &Parameter, value: &PyObject, vm: &VirtualMachine) -> PyResult<Tensor> {
-        if let Some(array) = value.downcast_ref::<PyArray>() {
+        if let Some(array) =
+            value.downcast_ref::<PyArray>().filter(|array| array.scalar.is_none() || self.dialect == Dialect::Numpy)
+        {
             return array.tensor_beside(self.device, vm);
         }
         let Some(number) = convert::number(value, vm)? else {
             let kind = value.class().name().to_string();
             return Err(vm.new_type_error(format!("{}: {} must be an array, not {kind}", self.name, parameter.name)));
         };
-        let dtype = self.dtype.map_or(nested::natural_dtype(number), |dtype| self.dialect.promotion().with_number(dtype, number));
+        let dtype = self
+            .dtype
+            .map_or(nested::natural_dtype(number), |dtype| self.dialect.promotion().with_number(dtype, number));
         Tensor::full(number, dtype, &[], self.device).raise(vm)
     }
 
@@ -59,7 +53,9 @@ impl Setting {
         Ok(match parameter.kind {
             _ if parameter.optional && vm.is_none(value) => Argument::None,
             Kind::Tensor => Argument::Tensor(self.tensor(parameter, value, vm)?),
-            Kind::Tensors => Argument::Tensors(vm.extract_elements_with(value, |item| self.tensor(parameter, &item, vm))?),
+            Kind::Tensors => {
+                Argument::Tensors(vm.extract_elements_with(value, |item| self.tensor(parameter, &item, vm))?)
+            }
             Kind::Bool => Argument::Bool(value.to_owned().is_true(vm)?),
             Kind::Int => Argument::Int(convert::int(value, vm)?),
             Kind::Ints => Argument::Ints(convert::ints(value, vm)?),
@@ -99,21 +95,19 @@ impl Callable for PyOperator {
             _ => dialect.default_device(),
         };
         let setting = Setting { name, dialect, dtype: first.map(|first| first.array.dtype()), device };
-        let arguments = pairs().map(|(parameter, value)| setting.argument(parameter, value, vm)).collect::<PyResult<Vec<_>>>()?;
+        let arguments =
+            pairs().map(|(parameter, value)| setting.argument(parameter, value, vm)).collect::<PyResult<Vec<_>>>()?;
         match (this.0.call(&arguments).raise(vm)?, out) {
             (Output::One(result), None) => dialect.result(Array::new(result), vm),
-            (Output::One(result), Some(out)) => elementwise::write_result(PyArray::of(&out, vm)?, &result, vm).map(|()| out),
+            (Output::One(result), Some(out)) => {
+                elementwise::write_result(PyArray::of(&out, vm)?, &result, vm).map(|()| out)
+            }
             (Output::Several(results), None) => {
                 let arrays = results.into_iter().map(|result| dialect.wrap(Array::new(result), vm));
                 Ok(vm.ctx.new_tuple(arrays.collect::<PyResult<_>>()?).into())
             }
             (Output::Several(results), Some(out)) => {
-                let targets = convert::items(&out).filter(|targets| targets.len() == results.len());
-                let targets = targets.ok_or_else(|| vm.new_type_error(format!("{name}: out must hold {} arrays", results.len())))?;
-                for (target, result) in targets.iter().zip(&results) {
-                    elementwise::write_result(PyArray::of(target, vm)?, result, vm)?;
-                }
-                Ok(out)
+                elementwise::write_results(&convert::items(&out).unwrap_or_default(), &results, vm).map(|()| out)
             }
         }
     }

@@ -18,10 +18,12 @@ fn bound(object: &PyObject, vm: &VirtualMachine) -> PyResult<i64> {
 fn index(item: &PyObject, dialect: Dialect, vm: &VirtualMachine) -> PyResult<Index> {
     if let Some(slice) = item.downcast_ref::<PySlice>() {
         let part = |part: Option<&PyObject>| part.map_or(Ok(None), |part| convert::optional(part, vm, bound));
-        let (start, stop, step) = (part(slice.start.as_deref())?, part(Some(&slice.stop))?, part(slice.step.as_deref())?);
+        let (start, stop, step) =
+            (part(slice.start.as_deref())?, part(Some(&slice.stop))?, part(slice.step.as_deref())?);
         return Ok(Index::Range { start, stop, step: step.unwrap_or(1) });
     }
-    let invalid = || vm.new_index_error("only integers, slices, ..., None, and arrays of integers or bool are valid indices");
+    let invalid =
+        || vm.new_index_error("only integers, slices, ..., None, and arrays of integers or bool are valid indices");
     let positions = match (convert::number(item, vm)?, item.downcast_ref::<PyArray>()) {
         (Some(Scalar::Int(at)), _) => return Ok(Index::At(at)),
         (Some(Scalar::Float(_)), _) => return Err(invalid()),

@@ -1,6 +1,12 @@
 //! The random stream. Each draw gets a key from the seed and a count, so one seed gives the same numbers on
 //! every device, however the work is fused.
 
+mod bits;
+mod stream;
+
+pub use bits::Bits;
+pub use stream::Stream;
+
 use crate::graph::{Primitive, Value};
 use crate::{DType, Device, Result, Tensor};
 use std::cell::Cell;
@@ -33,15 +39,4 @@ fn next_key() -> u64 {
 pub(crate) fn unit(shape: &[usize], device: Device) -> Result<Tensor> {
     let draw = Primitive::Uniform { key: next_key() };
     Ok(Tensor::new(Value::record(device, draw, Vec::new(), shape, DType::F32)?, device))
-}
-
-/// A Fisher-Yates shuffle of `0..count`, made on the host.
-pub(crate) fn shuffled(count: usize) -> Vec<i64> {
-    let mut state = next_key();
-    let mut order: Vec<i64> = (0..count as i64).collect();
-    for last in (1..count).rev() {
-        let chosen = (u128::from(split_mix(&mut state)) * (last as u128 + 1)) >> 64;
-        order.swap(last, chosen as usize);
-    }
-    order
 }

@@ -1,0 +1,112 @@
+"""The core's operators, and the conversions that every array function starts and ends with."""
+
+from __future__ import annotations
+
+import _gradbook
+from _gradbook import Array
+
+from .errors import AxisError
+
+# For annotations. Importing `typing` would double the time that `import numpy` takes.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+else:
+    Any = object
+
+NUMPY, NP, ND = 0, 1, 2
+
+
+class Operators:
+    """The registry's operators, as attributes."""
+
+    def __init__(self) -> None:
+        vars(self).update(_gradbook.operators())
+
+
+ops: Any = Operators()
+
+
+def coerce(a: Any) -> Any:
+    """An array of `numpy` or `mxnet.np` as it is, and anything else as a `numpy` array."""
+    if isinstance(a, Array):
+        return a._converted(NUMPY, None, None) if a._dialect == ND else a
+    if hasattr(a, "__array__"):
+        return a.__array__()
+    return _gradbook.from_nested(NUMPY, a, None, None)
+
+
+def beside(model: Array, a: Any, dtype: Any = None) -> Any:
+    """`a` in the dialect and on the device of `model`."""
+    a = coerce(a)
+    if a._dialect == model._dialect and a._device == model._device and (dtype is None or a.dtype == dtype):
+        return a
+    return a._converted(model._dialect, dtype, model)
+
+
+def together(*values: Any, floats: bool = False) -> list[Any]:
+    """The values as arrays of one dtype, dialect and device."""
+    return _gradbook.promote(NUMPY, [each if isinstance(each, (int, float)) else coerce(each) for each in values], floats)
+
+
+def is_float(a: Array) -> bool:
+    return a._dtype_name.startswith("float")
+
+
+def as_float(a: Any) -> Any:
+    a = coerce(a)
+    return a if is_float(a) else ops.cast(a, "float64" if a._dialect == NUMPY else "float32")
+
+
+def filled(model: Array, shape: Any, value: Any, dtype: Any = None) -> Any:
+    return coerce(ops.full(shape, value, model.dtype if dtype is None else dtype, model, dialect=model._dialect))
+
+
+def counting(model: Array, count: int) -> Any:
+    """The int64 numbers below `count`, beside `model`."""
+    return ops.sequence(0, 1, count, "int64", model, dialect=model._dialect)
+
+
+def into(out: Array | None, result: Any) -> Any:
+    """The result, written to `out` if there is one."""
+    if out is None:
+        return result
+    if out.shape != coerce(result).shape:
+        raise ValueError(f"out has shape {out.shape}, but the result has shape {coerce(result).shape}")
+    out[...] = result
+    return out
+
+
+def viewed(view: Any) -> Any:
+    """NumPy gives views where MXNet gives copies."""
+    return view if not isinstance(view, Array) or view._dialect == NUMPY else ops.copy(view)
+
+
+def as_tuple(values: Any) -> tuple[Any, ...]:
+    """A number or a sequence of them, as a tuple."""
+    return (values,) if isinstance(values, (int, float)) or getattr(values, "ndim", 1) == 0 else tuple(values)
+
+
+def axis_of(axis: int, ndim: int) -> int:
+    if not -ndim <= axis < ndim:
+        raise AxisError(f"axis {axis} is out of bounds for array of dimension {ndim}")
+    return axis.__index__() % ndim
+
+
+def axes_of(axes: Any, ndim: int) -> tuple[int, ...]:
+    """Distinct axes, counted from 0. None is all of them."""
+    resolved = tuple(range(ndim)) if axes is None else tuple(axis_of(axis, ndim) for axis in as_tuple(axes))
+    if len(set(resolved)) != len(resolved):
+        raise ValueError(f"an axis is repeated in {axes}")
+    return resolved
+
+
+def flat_unless(a: Any, axis: int | None) -> tuple[Any, int]:
+    """The array and its axis, where None means the one axis of the flattened array."""
+    a = coerce(a)
+    return (a._reshape(-1), 0) if axis is None or a.ndim == 0 else (a, axis_of(axis, a.ndim))
+
+
+def along(axis: int, key: Any) -> tuple[Any, ...]:
+    """The index that applies `key` to one axis."""
+    return (*[slice(None)] * axis, key)

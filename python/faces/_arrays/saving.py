@@ -1,0 +1,45 @@
+"""Reading and writing whole files for the array formats."""
+
+from __future__ import annotations
+
+import os
+
+from .engine import Any
+from .errors import BadValue
+
+
+def write_file(file: Any, data: bytes) -> None:
+    """Write to an open file, or replace a path's contents so that a crash leaves the old file or the new one."""
+    if hasattr(file, "write"):
+        file.write(data)
+        return
+    path = os.path.realpath(file)
+    if os.path.exists(path) and not os.path.isfile(path):
+        with open(path, "wb") as device:
+            device.write(data)
+        return
+    partial = f"{path}.{os.urandom(4).hex()}.part"
+    try:
+        with open(partial, "xb") as new:
+            new.write(data)
+        if os.path.exists(path):
+            os.chmod(partial, os.stat(path).st_mode)
+        os.replace(partial, path)
+    except OSError as error:
+        raise type(error)(error.errno, error.strerror, os.fspath(file)) from None
+    finally:
+        if os.path.exists(partial):
+            os.remove(partial)
+
+
+def parse_file(file: Any, parse: Any) -> Any:
+    """`parse` of the bytes of a path or an open file. Its complaints are given the file's name."""
+    if hasattr(file, "read"):
+        data, name = file.read(), getattr(file, "name", "the file")
+    else:
+        with open(file, "rb") as opened:
+            data, name = opened.read(), os.fspath(file)
+    try:
+        return parse(data)
+    except ValueError as error:
+        raise BadValue(f"cannot load {name}: {error}") from None

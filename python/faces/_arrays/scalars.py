@@ -1,0 +1,147 @@
+"""NumPy's scalar types. `float64` is a Python float, and each of the others is a 0-d array that never changes."""
+
+from __future__ import annotations
+
+import _gradbook
+from _gradbook import Array
+
+from .engine import Any, coerce
+
+
+class generic:
+    __slots__ = ()
+    __module__ = "numpy"
+
+    def __getattr__(self, name: str) -> Any:
+        """A scalar has the methods of a 0-d array."""
+        if name.startswith("_"):
+            raise AttributeError(f"'numpy.{type(self).__name__}' object has no attribute {name!r}")
+        return getattr(_gradbook.from_nested(0, self, None, None), name)
+
+    def astype(self, dtype: Any) -> Any:
+        return coerce(self)._converted(0, dtype, None)[()]
+
+    def __repr__(self) -> str:
+        return f"np.{type(self).__name__}({self})"
+
+    def __reduce__(self) -> Any:
+        return type(self), (self.item(),)
+
+
+def abstract(name: str, base: type) -> Any:
+    return type(name, (base,), {"__slots__": (), "__module__": "numpy"})
+
+
+number = abstract("number", generic)
+integer, inexact = abstract("integer", number), abstract("inexact", number)
+signedinteger, unsignedinteger = abstract("signedinteger", integer), abstract("unsignedinteger", integer)
+floating, complexfloating = abstract("floating", inexact), abstract("complexfloating", inexact)
+
+
+def construct(name: str, value: Any) -> Any:
+    """Calling a scalar type casts a number or an array."""
+    if isinstance(value, (str, bytes)):
+        value = bool(value) if name == "bool" else float(value) if name.startswith("float") else int(value)
+    if isinstance(value, (int, float)):
+        return _gradbook.scalar(value, name)
+    converted = coerce(value)._converted(0, name, None)
+    return converted if converted.ndim else converted[()]
+
+
+class Boxed(Array):
+    __slots__ = ()
+
+    def __new__(cls, value: Any = 0) -> Any:
+        return construct(cls.__name__, value)
+
+    def item(self) -> Any:
+        return self._item()
+
+    def __hash__(self) -> int:
+        return hash(self._item())
+
+    def __str__(self) -> str:
+        value = self._item()
+        return _gradbook.format_float(value, self._dtype_name) if isinstance(value, float) else str(value)
+
+    def __format__(self, spec: str) -> str:
+        return format(self._item(), spec) if spec else str(self)
+
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self._item()) if digits is None else type(self)(round(self._item(), digits))
+
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Any, Any]:
+        return other // self, other % self
+
+    def __lshift__(self, other: Any) -> Any:
+        return self * 2**other
+
+    def __rshift__(self, other: Any) -> Any:
+        return self // 2**other
+
+    def __iter__(self) -> Any:
+        raise TypeError(f"'numpy.{type(self).__name__}' object is not iterable")
+
+
+def boxed(name: str, kind: type) -> Any:
+    return type(name, (Boxed, kind), {"__slots__": (), "__module__": "numpy", "__repr__": generic.__repr__, "__reduce__": generic.__reduce__})
+
+
+bool_ = boxed("bool", generic)
+bool_.__repr__ = lambda self: f"np.{self}_"
+uint8 = boxed("uint8", unsignedinteger)
+int8, int32, int64 = (boxed(name, signedinteger) for name in ("int8", "int32", "int64"))
+float16, float32 = boxed("float16", floating), boxed("float32", floating)
+
+
+class float64(floating, float):
+    __slots__ = ()
+    __module__ = "numpy"
+    __hash__ = float.__hash__
+
+    def __new__(cls, value: Any = 0.0) -> Any:
+        return construct("float64", value)
+
+    def item(self) -> float:
+        return float.__mul__(self, 1.0)
+
+    def __str__(self) -> str:
+        return float.__repr__(self)
+
+    def __format__(self, spec: str) -> str:
+        return float.__format__(self, spec) if spec else str(self)
+
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self.item()) if digits is None else float64(round(self.item(), digits))
+
+    def __neg__(self) -> Any:
+        return _gradbook.scalar(float.__neg__(self), "float64")
+
+    def __abs__(self) -> Any:
+        return _gradbook.scalar(float.__abs__(self), "float64")
+
+
+def as_numpy_does(name: str) -> Any:
+    """Python's float arithmetic where that gives a float. Where it would raise, the engine gives inf or NaN."""
+    plain = getattr(float, name)
+
+    def method(self: float, other: Any) -> Any:
+        if isinstance(other, Array):
+            return NotImplemented
+        try:
+            result = plain(self, other)
+        except ArithmeticError:
+            result = None
+        if type(result) is float:
+            return _gradbook.scalar(result, "float64")
+        return getattr(coerce(self), name)(other)
+
+    return method
+
+
+for operation in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
+    for special in (f"__{operation}__", f"__r{operation}__"):
+        setattr(float64, special, as_numpy_does(special))

@@ -1,0 +1,8 @@
+"""`nd.image`."""
+
+from _gradbook_unsupported import missing_from
+
+from .._operators.registry import CLASSIC, published
+
+globals().update(published(CLASSIC, "image"))
+__getattr__ = missing_from(__name__)

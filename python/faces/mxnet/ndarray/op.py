@@ -1,0 +1,8 @@
+"""`nd.op`: the operators of `nd`."""
+
+from _gradbook_unsupported import missing_from
+
+from .._operators.registry import CLASSIC, published
+
+globals().update(published(CLASSIC))
+__getattr__ = missing_from(__name__)

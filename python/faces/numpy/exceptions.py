@@ -1,0 +1,5 @@
+"""NumPy's own exceptions."""
+
+from _arrays.errors import AxisError
+
+__all__ = ["AxisError"]
