@@ -41,6 +41,10 @@ impl Host for ProcessHost {
         }
     }
 
+    fn has_standard_input(&self) -> bool {
+        true
+    }
+
     fn monotonic(&self) -> Duration {
         self.started.elapsed()
     }

@@ -5,12 +5,22 @@ use std::time::Duration;
 
 use crate::{Output, Stream};
 
-/// Output, clock, interrupt, network and files.
+/// Output, input, clock, interrupt, network and files.
 pub trait Host {
     /// Delivers an output at once. An error is raised in Python as `OSError`.
     fn publish(&self, output: &Output) -> io::Result<()>;
 
     fn is_terminal(&self, stream: Stream) -> bool;
+
+    /// Whether `input()` and `getpass()` read the process's standard input, rather than ask [`Host::input`].
+    fn has_standard_input(&self) -> bool {
+        false
+    }
+
+    /// Asks the user for a line, without its line ending. `None` is the end of input, or an interrupt if one is waiting.
+    fn input(&self, _prompt: &str, _password: bool) -> io::Result<Option<String>> {
+        Err(io::Error::other("this front end cannot ask for input"))
+    }
 
     /// Time since an arbitrary start.
     fn monotonic(&self) -> Duration;

@@ -1,4 +1,4 @@
-//! The cell protocol's entry points: execute a cell, or run a script or notebook file.
+//! The cell protocol's entry points: execute a cell, answer a query, or run a script or notebook file.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -7,10 +7,11 @@ use std::rc::Rc;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyBytesRef};
 use rustpython_vm::function::IntoFuncArgs;
 use rustpython_vm::{AsObject, Interpreter, PyObjectRef, PyResult, TryFromObject, VirtualMachine};
+use serde_json::{Value, json};
 
 use crate::notebook::Recorder;
 use crate::session::Session;
-use crate::{Host, Notebook, Output, Stream, interpreter};
+use crate::{Host, Notebook, Output, Stream, interpreter, json};
 
 /// The exit status when a program could not be started, as in CPython.
 const CANNOT_START: i32 = 2;
@@ -35,6 +36,12 @@ pub fn is_notebook(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))
 }
 
+/// The version of the language, such as `3.14.0`.
+pub fn python_version() -> String {
+    use rustpython_vm::version::{MAJOR, MICRO, MINOR};
+    format!("{MAJOR}.{MINOR}.{MICRO}")
+}
+
 impl Kernel {
     /// Starts Python, with `folder` as its working directory if one is given. The error is a traceback.
     pub fn start(host: impl Host + 'static, folder: Option<&str>) -> Result<Self, String> {
@@ -56,6 +63,36 @@ impl Kernel {
         self.step(|vm| call(vm, "execute_cell", (code, self.execution_count))).unwrap_or_else(Some)
     }
 
+    /// Executes code that the user did not type, as cell 0, and leaves the count of cells alone.
+    pub fn execute_uncounted(&mut self, code: &str) -> Option<i32> {
+        self.step(|vm| call(vm, "execute_cell", (code, 0))).unwrap_or_else(Some)
+    }
+
+    /// Answers a request that runs no cell, such as `complete`, with the fields of its `done` message.
+    pub fn query(&self, request_json: &str) -> String {
+        let reply = serde_json::from_str(request_json).map(|request| self.answer(&request));
+        reply.unwrap_or_else(|error| json!({"status": "error", "message": format!("the request is not JSON: {error}")})).to_string()
+    }
+
+    /// [`Kernel::query`] on parsed JSON.
+    pub fn answer(&self, request: &Value) -> Value {
+        self.interpreter.enter(|vm| {
+            let reply = json::to_python(request, vm).and_then(|request| call::<PyObjectRef>(vm, "answer", (request,)));
+            let reply = reply.and_then(|reply| json::from_python(&reply, vm));
+            reply.unwrap_or_else(|error| json!({"status": "error", "message": describe(&error, vm)}))
+        })
+    }
+
+    /// Drops a SIGINT that came while no Python ran, and that would otherwise stop the next cell.
+    pub fn discard_signals(&self) {
+        self.interpreter.enter(|vm| drop(vm.check_signals()));
+    }
+
+    /// Does what Python does at exit. Gives an exit status if that failed.
+    pub fn finish(&self) -> Option<i32> {
+        self.step(|vm| call::<PyObjectRef>(vm, "finish_program", ())).err()
+    }
+
     /// Runs a script or a notebook in a new `__main__`, then does what Python does at exit.
     pub fn run(&mut self, path: &Path, arguments: &[OsString]) -> Run {
         let (exit_code, notebook) = match self.load(path, arguments) {
@@ -71,8 +108,8 @@ impl Kernel {
                 }
             },
         };
-        let finished = self.step(|vm| call::<PyObjectRef>(vm, "finish_program", ()).map(|_| ()));
-        Run { exit_code: exit_code.or(finished.err()).unwrap_or(0), notebook }
+        let finished = self.finish();
+        Run { exit_code: exit_code.or(finished).unwrap_or(0), notebook }
     }
 
     /// Reads a program and sets up `sys` for it.
@@ -109,7 +146,9 @@ impl Kernel {
         self.interpreter.enter(|vm| {
             action(vm).map_err(|error| {
                 if error.fast_isinstance(vm.ctx.exceptions.keyboard_interrupt) {
-                    self.complain("KeyboardInterrupt");
+                    let name = String::from("KeyboardInterrupt");
+                    let traceback = vec![name.clone()];
+                    let _ = self.session.publish(Output::Error { name, value: String::new(), traceback });
                     return INTERRUPTED;
                 }
                 self.complain(describe(&error, vm).trim_end());

@@ -6,6 +6,7 @@ mod embedded;
 mod figures;
 mod host;
 mod interpreter;
+mod json;
 mod kernel;
 mod notebook;
 mod output;
@@ -13,6 +14,6 @@ mod session;
 mod system;
 
 pub use host::{Download, FolderEntry, Host};
-pub use kernel::{Kernel, Run, is_notebook};
+pub use kernel::{Kernel, Run, is_notebook, python_version};
 pub use notebook::Notebook;
 pub use output::{Bundle, Output, Stream};

@@ -74,7 +74,22 @@ mod _gradbook_system {
 
     #[pyfunction]
     fn is_terminal(descriptor: i32) -> bool {
-        Session::current().host.is_terminal(stream_of(descriptor))
+        let session = Session::current();
+        // A notebook's output is also saved, where a terminal's control codes do not belong.
+        session.recorder.borrow().is_none() && session.host.is_terminal(stream_of(descriptor))
+    }
+
+    #[pyfunction]
+    fn has_standard_input() -> bool {
+        Session::current().host.has_standard_input()
+    }
+
+    #[pyfunction]
+    fn read_line(prompt: PyStrRef, password: bool, vm: &VirtualMachine) -> PyResult<String> {
+        let line = Session::current().host.input(&text(&prompt), password);
+        check_interrupt(vm)?;
+        line.map_err(|error| os_error(error, vm))?
+            .ok_or_else(|| vm.new_exception_msg(vm.ctx.exceptions.eof_error.to_owned(), "EOF when reading a line".into()))
     }
 
     #[pyfunction]
@@ -112,8 +127,8 @@ mod _gradbook_system {
 
     /// Runs the array work that is recorded and not yet done.
     #[pyfunction]
-    fn flush_engine(_vm: &VirtualMachine) -> PyResult<()> {
-        Ok(()) // ENGINE
+    fn flush_engine(vm: &VirtualMachine) -> PyResult<()> {
+        gradbook_core::runtime::flush().map_err(|error| vm.new_runtime_error(error.to_string()))
     }
 
     /// The live instances of a class. Filtering `gc.get_objects()` in Python would slow every exit.

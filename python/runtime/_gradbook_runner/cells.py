@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class UsageError(Exception):
-    """A cell uses IPython's syntax where gradbook has only Python's."""
+    """A cell uses a part of IPython's syntax that gradbook lacks, or uses it wrongly."""
 
     __module__ = "builtins"  # So that a traceback shows the name alone.
 
@@ -30,7 +30,7 @@ def execute_cell(source: str, execution_count: int) -> int | None:
 
 def evaluate(source: str, execution_count: int) -> None:
     filename = f"<cell {execution_count}>"
-    lines = [line + "\n" for line in source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")]
+    lines = lines_of(source)
     linecache.cache[filename] = (len(source), None, lines.copy(), filename)
     statements, expression = compile_with_magics(lines, filename)
 
@@ -42,27 +42,29 @@ def evaluate(source: str, execution_count: int) -> None:
         _gradbook_system.publish_result(bundle_of(value), execution_count)
 
 
+def lines_of(source: str) -> list[str]:
+    return [line + "\n" for line in source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")]
+
+
 def remember(value: object) -> None:
     """Set `_` as Python's own prompt does: among the builtins, where a user's variable of that name hides it."""
     sys.modules["builtins"]._ = value  # type: ignore[attr-defined]
 
 
 def compile_with_magics(lines: list[str], filename: str) -> tuple[CodeType, CodeType | None]:
-    """Only a line that Python rejects can be a magic, so `%` and `!` in strings and expressions are left alone."""
+    """Only a line that Python rejects can be a magic, so `%`, `!` and `?` in strings and expressions are left alone."""
     while True:
+        source = "".join(lines)
         try:
-            return _gradbook_system.compile_cell("".join(lines), filename)
-        except SyntaxError as error:
-            number = error.lineno or 0
-            line = lines[number - 1] if 1 <= number <= len(lines) else ""
-            command = line.strip()
-            if not command.startswith(("%", "!")):
-                command = command.partition("=")[2].lstrip()  # As in `files = !ls`.
-            if not command.startswith(("%", "!")):
-                raise
-        if line.partition("#")[0].split() == ["%matplotlib", "inline"]:
-            lines[number - 1] = line[: line.index("%")] + "pass\n"
-        elif command.startswith("!"):
-            raise UsageError(f"line {number}: shell commands are not supported: {command}")
+            return _gradbook_system.compile_cell(source, filename)
+        except SyntaxError as caught:
+            error = caught  # What follows is outside the handler, so that a UsageError does not show this as its context.
+        from . import magics
+
+        number = error.lineno or 0
+        if source.lstrip().startswith("%%"):
+            lines = magics.rewrite_cell(lines, filename)
+        elif 1 <= number <= len(lines) and (python := magics.rewrite_line(lines[number - 1], filename, number)):
+            lines = [*lines[: number - 1], python, *lines[number:]]
         else:
-            raise UsageError(f"line {number}: magics other than `%matplotlib inline` are not supported: {command}")
+            raise error

@@ -10,10 +10,11 @@ import _gradbook_system
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from traceback import TracebackException
+    from traceback import FrameSummary, TracebackException
     from types import TracebackType
 
-HIDDEN_FILES = ("<runner>/", "_frozen_importlib", "<frozen importlib")
+HIDDEN_FILES = ("<runner>/", "<gradbook>/", "_frozen_importlib", "<frozen importlib")
+TIMING_FILE = "<runner>/_gradbook_runner/timing.py"
 INTERRUPTED = 130
 
 
@@ -64,13 +65,30 @@ def excepthook(kind: type[BaseException], error: BaseException, frames: Tracebac
     import traceback  # Slow to import, and most programs never need it.
 
     summary = traceback.TracebackException(kind, error, frames, compact=True)
-    hide_runner_frames(summary)
+    hide_engine_frames(summary)
     _gradbook_system.publish_error(kind.__name__, str(summary), "".join(summary.format()))
 
 
-def hide_runner_frames(root: TracebackException) -> None:
+def hide_engine_frames(root: TracebackException) -> None:
     pending = [root]
     while pending:
         summary = pending.pop()
-        summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(HIDDEN_FILES)]
+        summary.stack[:] = users_frames(summary.stack)
         pending += filter(None, (summary.__cause__, summary.__context__, *(summary.exceptions or ())))
+
+
+def users_frames(stack: list[FrameSummary]) -> list[FrameSummary]:
+    shown: list[FrameSummary] = []
+    in_magic = False
+    for frame in stack:
+        if frame.filename == TIMING_FILE and not in_magic:
+            in_magic = True
+            magic = shown[-1]
+        elif not frame.filename.startswith(HIDDEN_FILES):
+            if in_magic and frame.filename == magic.filename:
+                # The timed code's frame stands for the magic's. It was compiled apart from its line, so has no columns.
+                shown.pop()
+                frame.name, frame.colno, frame.end_colno = magic.name, None, None
+            in_magic = False
+            shown.append(frame)
+    return shown

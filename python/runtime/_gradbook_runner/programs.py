@@ -13,7 +13,7 @@ import time
 import _gradbook_host
 import _gradbook_system
 
-from . import failures, streams
+from . import failures, prompts, streams
 
 ModuleType = type(sys)
 FunctionType = type(lambda: None)
@@ -21,6 +21,7 @@ FunctionType = type(lambda: None)
 
 def start(folder: str | None) -> None:
     streams.install()
+    prompts.install()
     time.sleep = _gradbook_system.sleep  # type: ignore[assignment]
     sys.excepthook = sys.__excepthook__ = failures.excepthook
     for name in ("exit", "quit"):

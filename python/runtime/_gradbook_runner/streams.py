@@ -5,7 +5,6 @@ from __future__ import annotations
 import _io
 import sys
 
-import _gradbook_host
 import _gradbook_system
 
 TYPE_CHECKING = False
@@ -32,8 +31,7 @@ class HostStream(_io._RawIOBase):
         return self._descriptor
 
     def isatty(self) -> bool:
-        # A notebook's output is also saved, where a terminal's control codes do not belong.
-        return not _gradbook_host.in_notebook and _gradbook_system.is_terminal(self._descriptor)
+        return _gradbook_system.is_terminal(self._descriptor)
 
 
 def install() -> None:

@@ -2,6 +2,8 @@
 
 mod recorder;
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Map, Value, json};
@@ -58,6 +60,11 @@ impl Notebook {
         bytes
     }
 
+    /// The type and source of each cell that has a source.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, String)> {
+        self.cells.iter().filter_map(|cell| Some((cell["cell_type"].as_str()?, source_of(cell)?)))
+    }
+
     /// The index and source of each cell that has code to run.
     pub(crate) fn code_cells(&self) -> Vec<(usize, String)> {
         let code = self.cells.iter().enumerate().filter(|(_, cell)| cell["cell_type"] == "code");
@@ -81,15 +88,21 @@ impl Notebook {
         }
     }
 
-    /// From version 4.5 on, every cell must have an id of its own.
+    /// From version 4.5 on, every cell must have an id of its own, and before it none may have one. Merges and
+    /// hand edits break both rules.
     fn supply_ids(&mut self) {
         if self.fields["nbformat_minor"].as_u64() < Some(5) {
-            return;
+            if !self.cells.iter().any(|cell| cell.contains_key("id")) {
+                return;
+            }
+            self.fields["nbformat_minor"] = json!(5);
         }
-        let taken: Vec<Value> = self.cells.iter().filter_map(|cell| cell.get("id").cloned()).collect();
-        let free = (1..).map(|number| json!(format!("cell-{number}"))).filter(|id| !taken.contains(id));
-        for (cell, id) in self.cells.iter_mut().filter(|cell| !cell.contains_key("id")).zip(free) {
-            cell.insert("id".into(), id);
+        let id_of = |cell: &Map<String, Value>| Some(cell.get("id")?.as_str()?.to_owned());
+        let taken: HashSet<String> = self.cells.iter().filter_map(id_of).collect();
+        let free = (1..).map(|number| format!("cell-{number}")).filter(|id| !taken.contains(id));
+        let mut seen = HashSet::new();
+        for (cell, id) in self.cells.iter_mut().filter(|cell| !id_of(cell).is_some_and(|id| seen.insert(id))).zip(free) {
+            cell.insert("id".into(), id.into());
         }
     }
 }
