@@ -4,25 +4,75 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use gradbook_core::runtime::Settings;
 use gradbook_python::is_notebook;
+use serde::{Deserialize, Serialize};
 
 #[derive(Parser)]
-#[command(name = "gradbook", version, about)]
-enum Command {
+#[command(name = "gradbook", version, args_conflicts_with_subcommands = true)]
+#[command(about = "A deep-learning notebook runtime. With no command, a Python prompt.")]
+pub struct CommandLine {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub devices: Devices,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
     /// Run a Python script or a notebook
     Run(RunArguments),
+    /// Edit a folder's notebooks in the browser, with native kernels
+    Notebook(NotebookArguments),
+    /// Write notebooks as a static site that runs them in the browser
+    Export(ExportArguments),
+    /// The Jupyter kernel
+    #[command(subcommand)]
+    Kernel(KernelCommand),
+}
+
+#[derive(Subcommand)]
+pub enum KernelCommand {
+    /// Register this binary with Jupyter as the kernel `gradbook`
+    Install {
+        /// Install in PREFIX/share/jupyter, such as a virtual environment's, and not for the user
+        #[arg(long)]
+        prefix: Option<PathBuf>,
+        #[command(flatten)]
+        devices: Devices,
+    },
+    /// Run the kernel. Jupyter calls this
+    Start {
+        connection_file: PathBuf,
+        #[command(flatten)]
+        devices: Devices,
+    },
+    /// Speak the page's protocol on standard input and output. `gradbook notebook` calls this
+    #[command(hide = true)]
+    Pipe {
+        #[command(flatten)]
+        devices: Devices,
+    },
+}
+
+#[derive(Args, Clone, Deserialize, Serialize)]
+pub struct Devices {
+    /// Put every array on this back end, whatever context the program names [default: auto]
+    #[arg(long, value_parser = ["auto", "cpu", "webgpu", "cuda"])]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+
+    /// Offer this many logical GPUs
+    #[arg(long, value_name = "N")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpus: Option<u16>,
 }
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// Put every array on this back end, whatever context the program names
-    #[arg(long, default_value = "auto", value_parser = ["auto", "cpu", "webgpu", "cuda"])]
-    pub device: String,
-
-    /// Offer this many logical GPUs
-    #[arg(long, value_name = "N")]
-    pub gpus: Option<usize>,
+    #[command(flatten)]
+    pub devices: Devices,
 
     /// Save the executed notebook here, even if a cell fails
     #[arg(long, value_name = "OUT.ipynb")]
@@ -33,13 +83,63 @@ pub struct RunArguments {
     program: Vec<OsString>,
 }
 
+#[derive(Args)]
+pub struct NotebookArguments {
+    /// The folder to serve, or a notebook to open with its folder
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+
+    /// The port on 127.0.0.1, or 0 for any [default: 8585, or a free one if that is taken]
+    #[arg(long)]
+    pub port: Option<u16>,
+
+    /// Print the address without opening it
+    #[arg(long)]
+    pub no_browser: bool,
+
+    #[command(flatten)]
+    pub devices: Devices,
+}
+
+#[derive(Args)]
+pub struct ExportArguments {
+    /// A folder, exported whole, or a notebook, exported with the files that it names
+    pub path: PathBuf,
+
+    /// The folder to write: a new or empty one, or an earlier export
+    #[arg(long, value_name = "DIR")]
+    pub site: PathBuf,
+
+    /// The site's title [default: the notebook's first heading, or the folder's name]
+    #[arg(long)]
+    pub title: Option<String>,
+
+    #[command(flatten)]
+    pub devices: Devices,
+}
+
 /// Exits with a usage message if the command line is wrong.
-pub fn parse() -> RunArguments {
-    let Command::Run(mut arguments) = Command::parse();
-    if let Err(message) = arguments.settle_output() {
-        Command::command().error(ErrorKind::ArgumentConflict, message).exit();
+pub fn parse() -> CommandLine {
+    let mut line = CommandLine::parse();
+    if let Some(Command::Run(arguments)) = &mut line.command
+        && let Err(message) = arguments.settle_output()
+    {
+        CommandLine::command().error(ErrorKind::ArgumentConflict, message).exit();
     }
-    arguments
+    line
+}
+
+impl Devices {
+    pub fn settings(&self) -> gradbook_core::Result<Settings> {
+        let choice = self.device.as_deref().unwrap_or("auto").parse()?;
+        Ok(Settings { choice, gpus: self.gpus.map(usize::from), ..Settings::default() })
+    }
+
+    /// The options that give another gradbook process the same devices.
+    pub fn to_options(&self) -> Vec<String> {
+        let device = self.device.iter().map(|device| format!("--device={device}"));
+        device.chain(self.gpus.map(|gpus| format!("--gpus={gpus}"))).collect()
+    }
 }
 
 impl RunArguments {

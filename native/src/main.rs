@@ -1,59 +1,65 @@
 //! The `gradbook` binary.
 
 mod arguments;
-mod notebook_file;
+mod atomic_file;
+mod export;
+mod folder;
+mod jupyter;
+mod page;
 mod process_host;
+mod python_thread;
+mod relay;
+mod repl;
+mod run;
+mod server;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
-use std::thread;
 
-use anyhow::{Context, Result, anyhow};
-use gradbook_core::runtime::{self, Settings};
-use gradbook_python::Kernel;
+use anyhow::Result;
 
-use arguments::RunArguments;
-use notebook_file::NotebookFile;
-use process_host::ProcessHost;
+use arguments::{Command, KernelCommand};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Every Python call is a Rust call. Pages that are never reached cost nothing.
-const PYTHON_STACK_BYTES: usize = 512 << 20;
-
-fn main() -> ExitCode {
-    let arguments = arguments::parse();
-    let python = thread::Builder::new().name("python".into()).stack_size(PYTHON_STACK_BYTES).spawn(move || {
-        let exit_code = run(&arguments).unwrap_or_else(|error| {
-            // If stderr is closed too, the status is all that is left to tell with.
-            let _ = writeln!(io::stderr(), "gradbook: {error:#}");
-            1
-        });
-        // Exiting from here skips the thread's destructors, which would free every object one by one.
-        std::process::exit(exit_code)
-    });
-    // Python's thread must be the one that gets Ctrl-C, or a blocking read there would not return.
-    #[cfg(unix)]
-    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGINT).thread_block();
-    match python {
-        // The thread returns only by a panic, which has printed its message.
-        Ok(thread) => drop(thread.join()),
-        Err(error) => eprintln!("gradbook: cannot start Python's thread: {error}"),
+fn main() {
+    quiet_mesa();
+    let line = arguments::parse();
+    match line.command {
+        None => python_thread::run(move || repl::run(&line.devices)),
+        Some(Command::Run(arguments)) => python_thread::run(move || run::run(&arguments)),
+        Some(Command::Notebook(arguments)) => exit(server::serve(arguments).map(|()| 0)),
+        Some(Command::Export(arguments)) => exit(export::export(&arguments).map(|()| 0)),
+        Some(Command::Kernel(KernelCommand::Install { prefix, devices })) => {
+            exit(jupyter::install(prefix, &devices).map(|()| 0))
+        }
+        Some(Command::Kernel(KernelCommand::Start { connection_file, devices })) => {
+            python_thread::run(move || jupyter::run(&connection_file, &devices))
+        }
+        Some(Command::Kernel(KernelCommand::Pipe { devices })) => {
+            python_thread::run(move || server::run_kernel(&devices))
+        }
     }
-    ExitCode::FAILURE
 }
 
-fn run(arguments: &RunArguments) -> Result<i32> {
-    let destination = arguments.output.as_deref().map(NotebookFile::prepare).transpose()?;
-    runtime::configure(Settings { choice: arguments.device.parse()?, gpus: arguments.gpus, ..Settings::default() })?;
-    let mut kernel =
-        Kernel::start(ProcessHost::new(), None).map_err(|error| anyhow!(error)).context("cannot start Python")?;
-    let run = kernel.run(arguments.file(), arguments.program_arguments());
-    // For the same reason that the process exits from this thread.
-    std::mem::forget(kernel);
-    if let (Some(destination), Some(notebook)) = (destination, run.notebook) {
-        destination.save(&notebook.to_json())?;
+/// Outside a desktop session, Mesa's layer that sorts GPUs by display prints errors as the engine looks for one.
+fn quiet_mesa() {
+    let is_unset = |name| std::env::var_os(name).is_none();
+    if cfg!(target_os = "linux") && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].into_iter().all(is_unset)
+    {
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    Ok(run.exit_code)
+}
+
+fn exit(outcome: Result<i32>) -> ! {
+    std::process::exit(outcome.unwrap_or_else(|error| {
+        warn(format_args!("{error:#}"));
+        1
+    }))
+}
+
+/// Unlike `eprintln!`, does not panic if stderr is closed. There is then nowhere left to tell.
+fn warn(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "gradbook: {message}");
 }

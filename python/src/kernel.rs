@@ -47,6 +47,8 @@ impl Kernel {
     pub fn start(host: impl Host + 'static, folder: Option<&str>) -> Result<Self, String> {
         let session = Session::open(Box::new(host));
         let interpreter = interpreter::build();
+        #[cfg(unix)]
+        interpreter.enter(|vm| crate::interrupt::install_handler(vm).map_err(|error| describe(&error, vm)))?;
         interpreter.enter(|vm| call::<PyObjectRef>(vm, "start", (folder,)).map_err(|error| describe(&error, vm)))?;
         Ok(Self { interpreter, session, execution_count: 0 })
     }
@@ -71,7 +73,9 @@ impl Kernel {
     /// Answers a request that runs no cell, such as `complete`, with the fields of its `done` message.
     pub fn query(&self, request_json: &str) -> String {
         let reply = serde_json::from_str(request_json).map(|request| self.answer(&request));
-        reply.unwrap_or_else(|error| json!({"status": "error", "message": format!("the request is not JSON: {error}")})).to_string()
+        reply
+            .unwrap_or_else(|error| json!({"status": "error", "message": format!("the request is not JSON: {error}")}))
+            .to_string()
     }
 
     /// [`Kernel::query`] on parsed JSON.

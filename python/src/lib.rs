@@ -6,6 +6,8 @@ mod embedded;
 mod figures;
 mod host;
 mod interpreter;
+#[cfg(unix)]
+mod interrupt;
 mod json;
 mod kernel;
 mod notebook;

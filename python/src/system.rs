@@ -32,7 +32,8 @@ mod _gradbook_system {
         if Session::current().host.take_interrupt() {
             return Err(vm.new_exception_empty(vm.ctx.exceptions.keyboard_interrupt.to_owned()));
         }
-        vm.check_signals()
+        // Twice, since the handler in interrupt.rs may need that to tell that it is inside an instruction.
+        vm.check_signals().and_then(|()| vm.check_signals())
     }
 
     fn publish(output: Output, vm: &VirtualMachine) -> PyResult<()> {
@@ -88,8 +89,9 @@ mod _gradbook_system {
     fn read_line(prompt: PyStrRef, password: bool, vm: &VirtualMachine) -> PyResult<String> {
         let line = Session::current().host.input(&text(&prompt), password);
         check_interrupt(vm)?;
-        line.map_err(|error| os_error(error, vm))?
-            .ok_or_else(|| vm.new_exception_msg(vm.ctx.exceptions.eof_error.to_owned(), "EOF when reading a line".into()))
+        line.map_err(|error| os_error(error, vm))?.ok_or_else(|| {
+            vm.new_exception_msg(vm.ctx.exceptions.eof_error.to_owned(), "EOF when reading a line".into())
+        })
     }
 
     #[pyfunction]

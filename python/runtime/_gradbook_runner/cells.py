@@ -58,7 +58,9 @@ def compile_with_magics(lines: list[str], filename: str) -> tuple[CodeType, Code
         try:
             return _gradbook_system.compile_cell(source, filename)
         except SyntaxError as caught:
-            error = caught  # What follows is outside the handler, so that a UsageError does not show this as its context.
+            error = (
+                caught  # What follows is outside the handler, so that a UsageError does not show this as its context.
+            )
         from . import magics
 
         number = error.lineno or 0

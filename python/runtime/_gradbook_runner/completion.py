@@ -91,7 +91,9 @@ def attributes_of(value: object, typed: str) -> Offers:
 def arguments_of(function: object) -> Offers:
     signature = signature_of(function)
     parameters = signature.parameters.values() if signature else ()
-    return {f"{one.name}=": "argument" for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
+    return {
+        f"{one.name}=": "argument" for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)
+    }
 
 
 def modules_in(package: str) -> Offers:

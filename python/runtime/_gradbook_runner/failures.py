@@ -79,16 +79,16 @@ def hide_engine_frames(root: TracebackException) -> None:
 
 def users_frames(stack: list[FrameSummary]) -> list[FrameSummary]:
     shown: list[FrameSummary] = []
-    in_magic = False
+    magic = None
     for frame in stack:
-        if frame.filename == TIMING_FILE and not in_magic:
-            in_magic = True
+        if frame.filename == TIMING_FILE and shown:
+            # A magic's line was compiled in another form, so its columns would underline the wrong text.
             magic = shown[-1]
+            magic.colno = magic.end_colno = None
         elif not frame.filename.startswith(HIDDEN_FILES):
-            if in_magic and frame.filename == magic.filename:
-                # The timed code's frame stands for the magic's. It was compiled apart from its line, so has no columns.
+            if magic and frame.filename == magic.filename:  # The timed code's frame stands for the magic's.
                 shown.pop()
                 frame.name, frame.colno, frame.end_colno = magic.name, None, None
-            in_magic = False
+            magic = None
             shown.append(frame)
     return shown

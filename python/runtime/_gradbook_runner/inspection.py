@@ -27,7 +27,13 @@ def inspect_at(request: dict[str, Any]) -> dict[str, Any]:
     for path in paths:
         if (value := resolve(path)) is not MISSING:
             page = page_of(path, value, with_source=bool(request.get("source")))
-            return {"found": True, "name": path, "signature": call_form(path, value), "doc": doc_of(value), "text": page}
+            return {
+                "found": True,
+                "name": path,
+                "signature": call_form(path, value),
+                "doc": doc_of(value),
+                "text": page,
+            }
     return {"found": False, "name": touched, "signature": "", "doc": "", "text": ""}
 
 

@@ -33,7 +33,9 @@ def rewrite_line(line: str, filename: str, number: int) -> str | None:
         python = call("timing", "time_once", required(name, rest, number), filename, number, scope=True)
     elif name == "%timeit":
         options, statement = timeit_options(rest, number)
-        python = call("timing", "time_often", "", required(name, statement, number), *options, filename, number, scope=True)
+        python = call(
+            "timing", "time_often", "", required(name, statement, number), *options, filename, number, scope=True
+        )
     elif name.startswith("!"):
         raise UsageError(f"line {number}: shell commands are not supported: {command}")
     elif name in NAMES and name.startswith("%%"):
@@ -55,7 +57,9 @@ def rewrite_cell(lines: list[str], filename: str) -> list[str]:
         python = call("timing", "time_once", required(name, body, number), filename, number + 1, scope=True)
     elif name == "%%timeit":
         options, setup = timeit_options(rest, number)
-        python = call("timing", "time_often", setup, required(name, body, number), *options, filename, number + 1, scope=True)
+        python = call(
+            "timing", "time_often", setup, required(name, body, number), *options, filename, number + 1, scope=True
+        )
     else:
         raise unsupported(lines[first].strip(), number)
     return [*lines[:first], python + "\n"]

@@ -32,6 +32,7 @@ def resolve(path: str) -> Any:
     if not parts:
         return MISSING
     root = parts["root"]
+    value: Any
     try:
         value = root[1:-1] if root[0] in "'\"" else user_names()[root] if root in user_names() else vars(builtins)[root]
         for step in STEP.finditer(parts["steps"]):

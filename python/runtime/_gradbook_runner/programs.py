@@ -15,8 +15,11 @@ import _gradbook_system
 
 from . import failures, prompts, streams
 
-ModuleType = type(sys)
-FunctionType = type(lambda: None)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FunctionType, ModuleType
+else:
+    ModuleType, FunctionType = type(sys), type(lambda: None)
 
 
 def start(folder: str | None) -> None:
@@ -65,7 +68,7 @@ def load_program(argv: list[str], is_notebook: bool) -> bytes | None:
 def run_script(source: bytes) -> int | None:
     """Give an exit status if the script raised anything."""
     namespace = sys.modules["__main__"].__dict__
-    source = source.replace(b"\r\n", b"\n")
+    source = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return failures.run_guarded(
         lambda: exec(compile(source, namespace["__file__"], "exec", dont_inherit=True), namespace)
     )

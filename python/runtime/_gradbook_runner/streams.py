@@ -38,6 +38,6 @@ def install() -> None:
     for name, descriptor, errors in (("stdout", 1, "surrogateescape"), ("stderr", 2, "backslashreplace")):
         raw = HostStream(name, descriptor)
         stream = _io.TextIOWrapper(raw, "utf-8", errors, "\n", write_through=True)
-        stream.mode = "w"  # type: ignore[attr-defined]
+        stream.mode = "w"  # type: ignore[misc]
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)

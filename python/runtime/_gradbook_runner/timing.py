@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import linecache
 from typing import Any
 
 import _gradbook
+
 from _gradbook_system import flush_engine, monotonic
 
 from .cells import compile_with_magics, lines_of
@@ -30,11 +32,11 @@ def time_once(source: str, filename: str, line: int, names: Scope, local_names: 
 def time_often(
     setup: str, source: str, loops: int | None, runs: int, filename: str, line: int, names: Scope, local_names: Scope
 ) -> None:
-    make_loop = {**names, **local_names}
-    exec(compile_loop(setup, source, filename, line), make_loop)
+    scope = {**names, **local_names}
+    exec(compile_loop(setup, source, filename, line), scope)
 
     def run(count: int, flush: bool) -> float:
-        return make_loop["_timed_loop"](range(count), flush and flush_engine, _gradbook.wait_all, monotonic)
+        return scope["_timed_loop"](range(count), flush and flush_engine, _gradbook.wait_all, monotonic)
 
     # A flush costs more than the fastest statements do, so it is left out where the code gives the engine no work.
     flush = True
@@ -53,6 +55,7 @@ def time_often(
     print(f"{duration(mean)} ± {duration(deviation)} per loop (mean ± std. dev. of {counts})")
 
 
+LOOP_FILE = "<timed loop>"
 LOOP = """
 def _timed_loop(_loops, _flush, _wait, _clock):
     _wait()
@@ -77,7 +80,10 @@ def compile_loop(setup: str, source: str, filename: str, line: int) -> Any:
     function = module.body[0]
     function.body[2].body[:0] = body
     function.body[:0] = ast.parse("\n" * (line - 2) + setup, filename).body
-    return compile(ast.fix_missing_locations(module), filename, "exec", dont_inherit=True)
+    # RustPython compiles a tree with no line numbers, so the loop goes through text, which tracebacks can then show.
+    text = ast.unparse(ast.fix_missing_locations(module))
+    linecache.cache[LOOP_FILE] = (len(text), None, lines_of(text), LOOP_FILE)
+    return compile(text, LOOP_FILE, "exec", dont_inherit=True)
 
 
 def duration(seconds: float) -> str:

@@ -57,7 +57,9 @@ def contents_of(array: Any) -> dict[str, Any]:
     rows = matrix[:: math.ceil(height / HEAT_SIDE), :: math.ceil(width / HEAT_SIDE)].tolist()
     values = [float(value) for row in rows for value in row]
     finite = [value for value in values if math.isfinite(value)] or [0.0]
-    return {"heat": {"rows": len(rows), "columns": len(rows[0]), "values": values, "min": min(finite), "max": max(finite)}}
+    return {
+        "heat": {"rows": len(rows), "columns": len(rows[0]), "values": values, "min": min(finite), "max": max(finite)}
+    }
 
 
 class ShortRepr(reprlib.Repr):

@@ -101,7 +101,8 @@ impl Notebook {
         let taken: HashSet<String> = self.cells.iter().filter_map(id_of).collect();
         let free = (1..).map(|number| format!("cell-{number}")).filter(|id| !taken.contains(id));
         let mut seen = HashSet::new();
-        for (cell, id) in self.cells.iter_mut().filter(|cell| !id_of(cell).is_some_and(|id| seen.insert(id))).zip(free) {
+        for (cell, id) in self.cells.iter_mut().filter(|cell| !id_of(cell).is_some_and(|id| seen.insert(id))).zip(free)
+        {
             cell.insert("id".into(), id.into());
         }
     }

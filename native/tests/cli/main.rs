@@ -1,0 +1,16 @@
+//! Tests of the `gradbook` binary, as a user runs it. They are one program, because each would be slow to link.
+//!
+//! The prompt on a terminal and the Jupyter kernel are tested with real clients, in tests/clients.
+#![cfg(unix)]
+
+mod export;
+mod magics;
+mod notebooks;
+mod piped;
+mod python_suites;
+mod scripts;
+mod server_client;
+mod server_files;
+mod server_guards;
+mod server_kernels;
+mod workspace;
