@@ -1,5 +1,6 @@
 //! File formats of arrays and data sets.
 
 pub mod idx;
+pub mod image;
 pub mod mxnet;
 pub mod safetensors;

@@ -1,7 +1,7 @@
-//! Convolution.
+//! Convolution and its transpose.
 
 use super::registry::operators;
-use super::window;
+use super::{volume, window};
 use crate::autograd::Keep;
 use crate::shape::{self, Shape, Tuple};
 use crate::{Result, Tensor, ensure};
@@ -43,8 +43,126 @@ impl Convolution {
     }
 }
 
+/// How a kernel moves, with one number for each spatial axis.
+#[derive(Clone, Copy)]
+pub(super) struct Sliding<'a> {
+    pub stride: &'a [i64],
+    pub padding: &'a [i64],
+    pub dilation: &'a [i64],
+    pub groups: i64,
+}
+
+/// The convolution by `weight` of an input with one or two spatial axes.
+fn planned(name: &str, input: &[usize], weight: &[usize], sliding: Sliding) -> Result<Convolution> {
+    let rank = input.len() - 2;
+    let (channels, filters, groups) = (input[1], weight[0], shape::size(name, "groups", sliding.groups)?);
+    let (shown, weights) = (Tuple(input), Tuple(weight));
+    ensure!(groups > 0 && filters % groups == 0, Value, "{name}: {filters} filters do not divide into {groups} groups");
+    let expected = weight[1].saturating_mul(groups);
+    ensure!(
+        channels == expected,
+        Value,
+        "{name}: input {shown} has {channels} channels, but weights {weights} need {expected}"
+    );
+    let kernel: Vec<i64> = weight[2..].iter().map(|&size| size as i64).collect();
+    let geometry = ConvGeometry {
+        batch: input[0],
+        in_channels: channels,
+        out_channels: filters,
+        groups,
+        input: window::plane(&input[2..]),
+        window: window::setting(name, "the kernel", &kernel, rank, 1)?,
+        stride: window::setting(name, "the stride", sliding.stride, rank, 1)?,
+        padding: window::setting(name, "the padding", sliding.padding, rank, 0)?,
+        dilation: window::setting(name, "the dilation", sliding.dilation, rank, 1)?,
+    };
+    let fits = |axis: usize| {
+        geometry.dilation[axis] * (geometry.window[axis] - 1) < geometry.input[axis] + 2 * geometry.padding[axis]
+    };
+    ensure!(
+        fits(0) && fits(1),
+        Value,
+        "{name}: the kernel of weights {weights} is larger than the padded input {shown}"
+    );
+    let output = window::output_shape(geometry.batch, filters, geometry.output(), rank);
+    Ok(Convolution { geometry, shapes: [input.into(), weight.into(), output] })
+}
+
+/// Checks the operands, runs `work` on them in at least float32, and adds a bias to each channel of its result.
+fn biased(
+    name: &str,
+    [x, weight]: [&Tensor; 2],
+    bias: Option<&Tensor>,
+    work: impl FnOnce(&Tensor, &Tensor) -> Result<Tensor>,
+) -> Result<Tensor> {
+    let rank = window::spatial_rank(name, x)?;
+    x.check_matches(name, weight)?;
+    bias.map_or(Ok(()), |bias| x.check_matches(name, bias))?;
+    let (input, weights) = (Tuple(x.shape()), Tuple(weight.shape()));
+    ensure!(weight.rank() == x.rank(), Value, "{name}: input {input} and weights {weights} differ in dimensions");
+    x.widened(|x| {
+        let y = work(x, &weight.cast(x.dtype())?)?;
+        let (Some(bias), filters) = (bias, y.shape()[1]) else { return Ok(y) };
+        ensure!(
+            bias.shape() == [filters],
+            Value,
+            "{name}: {filters} filters cannot take a bias of shape {}",
+            Tuple(bias.shape())
+        );
+        y.add(bias.cast(x.dtype())?.reshape(&[filters, 1, 1, 1][..=rank])?)
+    })
+}
+
+/// The length of a transposed convolution's result along each spatial axis.
+fn widened_sizes(name: &str, x: &Tensor, weight: &Tensor, sliding: Sliding, extra: &[i64]) -> Result<Shape> {
+    let Sliding { stride, padding, dilation, .. } = sliding;
+    let rank = x.rank() - 2;
+    for (what, values, least) in [
+        ("the stride", stride, 1),
+        ("the padding", padding, 0),
+        ("the dilation", dilation, 1),
+        ("the output padding", extra, 0),
+    ] {
+        window::check_setting(name, what, values, rank, least)?;
+    }
+    let size = |axis: usize| {
+        ensure!(
+            extra[axis] < stride[axis],
+            Value,
+            "{name}: the output padding {} must be less than the stride {}",
+            Tuple(extra),
+            Tuple(stride)
+        );
+        let [steps, taps] = [x, weight].map(|array| array.shape()[axis + 2] as i64 - 1);
+        let size = steps * stride[axis] + taps * dilation[axis] + 1 + extra[axis] - 2 * padding[axis];
+        ensure!(
+            steps >= 0 && taps >= 0 && size > 0,
+            Value,
+            "{name}: input {} and weights {} leave no output",
+            Tuple(x.shape()),
+            Tuple(weight.shape())
+        );
+        shape::size(name, "the output", size)
+    };
+    (0..rank).map(size).collect()
+}
+
+pub(super) fn correlated(x: &Tensor, weight: &Tensor, sliding: Sliding) -> Result<Tensor> {
+    planned("convolution", x.shape(), weight.shape(), sliding)?
+        .pass(Role::Output, [(Role::Input, x), (Role::Weight, weight)])
+}
+
+/// The transpose of [`correlated`], for a result of the given spatial sizes.
+pub(super) fn spread(x: &Tensor, weight: &Tensor, sliding: Sliding, sizes: &[usize]) -> Result<Tensor> {
+    const NAME: &str = "transposed_convolution";
+    let filters = weight.shape()[1].saturating_mul(shape::size(NAME, "groups", sliding.groups)?);
+    let result: Shape = [x.shape()[0], filters].iter().chain(sizes).copied().collect();
+    shape::checked_len(&result)?;
+    planned(NAME, &result, weight.shape(), sliding)?.pass(Role::Input, [(Role::Output, x), (Role::Weight, weight)])
+}
+
 operators! {
-    /// Cross-correlates `[batch, channels, ..]` with `[filters, channels / groups, ..]` over one or two axes.
+    /// Cross-correlates `[batch, channels, ..]` with `[filters, channels / groups, ..]` over one to three axes.
     fn convolution(
         x: &Tensor,
         weight: &Tensor,
@@ -54,43 +172,28 @@ operators! {
         dilation: &[i64],
         groups: i64,
     ) -> Tensor {
-        const NAME: &str = "convolution";
-        let rank = window::spatial_rank(NAME, x)?;
-        x.check_matches(NAME, weight)?;
-        let (input, weights) = (Tuple(x.shape()), Tuple(weight.shape()));
-        ensure!(weight.rank() == x.rank(), Value, "{NAME}: input {input} and weights {weights} differ in dimensions");
-        let (channels, filters, groups) = (x.shape()[1], weight.shape()[0], shape::size(NAME, "groups", groups)?);
-        ensure!(groups > 0 && filters % groups == 0, Value, "{NAME}: {filters} filters do not divide into {groups} groups");
-        let expected = weight.shape()[1].saturating_mul(groups);
-        ensure!(channels == expected, Value, "{NAME}: input {input} has {channels} channels, but weights {weights} need {expected}");
-        let kernel: Vec<i64> = weight.shape()[2..].iter().map(|&size| size as i64).collect();
-        let geometry = ConvGeometry {
-            batch: x.shape()[0],
-            in_channels: channels,
-            out_channels: filters,
-            groups,
-            input: window::plane(&x.shape()[2..]),
-            window: window::setting(NAME, "the kernel", &kernel, rank, 1)?,
-            stride: window::setting(NAME, "the stride", stride, rank, 1)?,
-            padding: window::setting(NAME, "the padding", padding, rank, 0)?,
-            dilation: window::setting(NAME, "the dilation", dilation, rank, 1)?,
-        };
-        let fits = |axis: usize| {
-            geometry.dilation[axis] * (geometry.window[axis] - 1) < geometry.input[axis] + 2 * geometry.padding[axis]
-        };
-        ensure!(fits(0) && fits(1), Value, "{NAME}: the kernel of weights {weights} is larger than the padded input {input}");
-        let output = window::output_shape(geometry.batch, filters, geometry.output(), rank);
-        let convolution = Convolution { geometry, shapes: [x.shape().into(), weight.shape().into(), output] };
-        if let Some(bias) = bias {
-            x.check_matches(NAME, bias)?;
-            ensure!(bias.shape() == [filters], Value, "{NAME}: {filters} filters cannot take a bias of shape {}", Tuple(bias.shape()));
-        }
-        x.widened(|x| {
-            let y = convolution.pass(Role::Output, [(Role::Input, x), (Role::Weight, &weight.cast(x.dtype())?)])?;
-            match bias {
-                Some(bias) => y.add(bias.cast(x.dtype())?.reshape(&[filters, 1, 1][..=rank])?),
-                None => Ok(y),
-            }
+        let work = if x.rank() == 5 { volume::correlated } else { correlated };
+        biased("convolution", [x, weight], bias, |x, weight| work(x, weight, Sliding { stride, padding, dilation, groups }))
+    }
+
+    /// The transpose of `convolution`, with weights `[channels, filters / groups, ..]`. `extra` lengthens each axis.
+    fn transposed_convolution(
+        x: &Tensor,
+        weight: &Tensor,
+        bias: Option<&Tensor>,
+        stride: &[i64],
+        padding: &[i64],
+        dilation: &[i64],
+        groups: i64,
+        extra: &[i64],
+    ) -> Tensor {
+        const NAME: &str = "transposed_convolution";
+        let sliding = Sliding { stride, padding, dilation, groups };
+        biased(NAME, [x, weight], bias, |x, weight| {
+            let (input, weights) = (Tuple(x.shape()), Tuple(weight.shape()));
+            ensure!(input.0[1] == weights.0[0], Value, "{NAME}: input {input} and weights {weights} differ in channels");
+            let work = if x.rank() == 5 { volume::spread } else { spread };
+            work(x, weight, sliding, &widened_sizes(NAME, x, weight, sliding, extra)?)
         })
     }
 }

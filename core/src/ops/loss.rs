@@ -5,7 +5,7 @@ use super::create::positions;
 use super::gather::in_range;
 use super::registry::operators;
 use crate::autograd::Keep;
-use crate::{DType, Result, Tensor, shape};
+use crate::{DType, Result, Tensor, ensure, shape};
 
 /// Whether each of the logits is the one that its line's label names.
 ///
@@ -55,5 +55,51 @@ operators! {
     fn huber(predictions: &Tensor, targets: &Tensor, rho: f64) -> Tensor {
         let distance = predictions.sub(targets)?.abs()?;
         distance.sub(0.5 * rho)?.or_else(&distance.gt(rho)?, distance.square()?.mul(0.5 / rho)?)
+    }
+
+    /// The cross-entropy of probabilities with targets from 0 to 1. `epsilon` keeps the logarithms finite.
+    fn binary_cross_entropy(chances: &Tensor, targets: &Tensor, positive_weight: Option<&Tensor>, epsilon: f64) -> Tensor {
+        let positive = positive_weight.map_or_else(|| Ok(targets.clone()), |weight| targets.mul(weight))?;
+        let negative = chances.sub_from(1.0)?.add(epsilon)?.log()?.mul(targets.sub_from(1.0)?)?;
+        chances.add(epsilon)?.log()?.mul(positive)?.add(negative)?.neg()
+    }
+
+    /// How far the prediction falls short of `margin`, on the side that the sign, 1 or -1, gives.
+    fn hinge(predictions: &Tensor, signs: &Tensor, margin: f64) -> Tensor {
+        super::relu(&predictions.mul(signs)?.sub_from(margin)?)
+    }
+
+    /// The terms of the Kullback-Leibler divergence. `epsilon` keeps the logarithm of a target finite.
+    fn kl_divergence(log_chances: &Tensor, targets: &Tensor, epsilon: f64) -> Tensor {
+        targets.add(epsilon)?.log()?.sub(log_chances)?.mul(targets)
+    }
+
+    /// Minus the Poisson log-likelihood of `counts`. With `full` it has Stirling's estimate of the factorial's term.
+    fn poisson_nll(rates: &Tensor, counts: &Tensor, are_logs: bool, full: bool, epsilon: f64) -> Tensor {
+        let (rates, logs) = if are_logs { (rates.exp()?, rates.clone()) } else { (rates.clone(), rates.add(epsilon)?.log()?) };
+        let loss = rates.sub(logs.mul(counts)?)?;
+        if !full {
+            return Ok(loss);
+        }
+        let n = counts.max(1.0)?;
+        let stirling = n.log()?.sub(1.0)?.mul(&n)?.add(n.mul(std::f64::consts::TAU)?.log()?.mul(0.5)?)?;
+        loss.add(stirling.or_else(&counts.gt(1.0)?, 0.0)?)
+    }
+
+    /// The cosine of the angle between lines along `axis`, which is dropped. The divisor is at least `epsilon`.
+    fn cosine_similarity(a: &Tensor, b: &Tensor, axis: i64, epsilon: f64) -> Tensor {
+        let norm = |x| super::l2_norm(x, Some(&[axis]), false);
+        super::sum(&a.mul(b)?, Some(&[axis]), false)?.div(norm(a)?.mul(norm(b)?)?.max(epsilon)?)
+    }
+
+    /// `output`, as a result of `input` whose gradient is `gradient`, times what flows in only if `chained`.
+    /// It serves the heads of graphs, which give a prediction and are trained by a loss.
+    fn with_gradient(output: &Tensor, input: &Tensor, gradient: &Tensor, chained: bool) -> Tensor {
+        input.check_matches("with_gradient", output)?;
+        input.check_matches("with_gradient", gradient)?;
+        ensure!(output.shape() == input.shape(), Value, "with_gradient: the output and the input differ in shape");
+        let gradient = gradient.detach().broadcast(input.shape())?;
+        let rule = move |grad: &Tensor| if chained { grad.mul(&gradient) } else { Ok(gradient.clone()) };
+        Ok(output.detach().traced(&[input], Keep::Nothing, move |step, _| rule(&step.grad)))
     }
 }

@@ -6,6 +6,7 @@ mod host;
 mod methods;
 mod registry;
 mod view;
+mod volume;
 mod window;
 
 pub use registry::{Argument, Kind, Operator, Output, Parameter};
@@ -22,8 +23,8 @@ macro_rules! families {
 }
 
 families!(
-    activation, arrange, binary, conv, create, diagonal, einsum, gather, linalg, loss, matmul, norm, optimizer, order,
-    pool, reduce, sample, scan, special, unary
+    activation, arrange, binary, conv, create, ctc, diagonal, einsum, gather, image, linalg, loss, matmul, norm,
+    optimizer, optimizer_variants, order, pool, recurrent, reduce, resample, sample, scan, special, unary
 );
 
 pub fn find(name: &str) -> Option<&'static Operator> {

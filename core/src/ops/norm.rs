@@ -87,10 +87,21 @@ fn normalized(x: &Tensor, gamma: &Tensor, beta: &Tensor, axes: &[usize], epsilon
 /// A vector of one value for each position on `axis`, shaped and cast to broadcast with `x`.
 fn along(name: &str, what: &str, vector: &Tensor, x: &Tensor, axis: usize) -> Result<Tensor> {
     let size = x.shape()[axis];
-    ensure!(vector.shape() == [size], Value, "{name}: {what} has shape {}, but axis {axis} has size {size}", Tuple(vector.shape()));
+    ensure!(
+        vector.shape() == [size],
+        Value,
+        "{name}: {what} has shape {}, but axis {axis} has size {size}",
+        Tuple(vector.shape())
+    );
     let mut shape = Shape::from_elem(1, x.rank() - axis);
     shape[0] = size;
     vector.cast(x.dtype())?.reshape(&shape)
+}
+
+/// The sizes of the batch, the channels, and all other axes together.
+fn items_and_channels(name: &str, x: &Tensor) -> Result<[usize; 3]> {
+    ensure!(x.rank() >= 2, Value, "{name}: needs a batch and channels, not shape {}", Tuple(x.shape()));
+    Ok(shape::around(x.shape(), 1..2))
 }
 
 operators! {
@@ -149,6 +160,37 @@ operators! {
             let scale = super::reciprocal(&along(NAME, "the variance", variance, x, axis)?.add(epsilon)?.sqrt()?)?;
             let centered = x.sub(along(NAME, "the mean", mean, x, axis)?)?;
             centered.mul(scale.mul(along(NAME, "gamma", gamma, x, axis)?)?)?.add(along(NAME, "beta", beta, x, axis)?)
+        })
+    }
+
+    /// Normalizes each of `groups` runs of channels in each item of `[batch, channels, ..]`. `gamma` and `beta` have
+    /// one value for each channel, or for each group.
+    fn group_norm(x: &Tensor, gamma: &Tensor, beta: &Tensor, groups: i64, epsilon: f64) -> Tensor {
+        const NAME: &str = "group_norm";
+        x.check_float(NAME)?;
+        let ([batch, channels, rest], groups) = (items_and_channels(NAME, x)?, shape::size(NAME, "groups", groups)?);
+        ensure!(groups > 0 && channels % groups == 0, Value, "{NAME}: {channels} channels do not divide into {groups} groups");
+        x.widened(|x| {
+            // Axis 2 counts the channels within a group.
+            let grouped = x.reshape(&[batch, groups, channels / groups, rest])?;
+            let spread = |what, vector: &Tensor| {
+                let fits = vector.shape() == [groups] || vector.shape() == [channels];
+                ensure!(fits, Value, "{NAME}: {what} has shape {}, for {channels} channels in {groups} groups", Tuple(vector.shape()));
+                vector.cast(x.dtype())?.reshape(&[groups, vector.len() / groups, 1])
+            };
+            normalized(&grouped, &spread("gamma", gamma)?, &spread("beta", beta)?, &[2, 3], epsilon)?.0.reshape(x.shape())
+        })
+    }
+
+    /// Divides by `(offset + alpha * mean) ^ beta`, where the mean is of the squares in `size` channels around.
+    fn local_response_norm(x: &Tensor, size: i64, alpha: f64, beta: f64, offset: f64) -> Tensor {
+        const NAME: &str = "local_response_norm";
+        let [batch, channels, rest] = items_and_channels(NAME, x)?;
+        ensure!(size % 2 == 1, Value, "{NAME}: the size must be odd, not {size}");
+        x.widened(|x| {
+            let squares = x.square()?.reshape(&[batch, 1, channels, rest])?;
+            let mean = super::pooling(&squares, "average_with_padding", &[size, 1], &[1, 1], &[size / 2, 0], false)?;
+            mean.reshape(x.shape())?.mul(alpha)?.add(offset)?.pow(-beta)?.mul(x)
         })
     }
 }

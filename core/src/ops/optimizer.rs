@@ -5,7 +5,7 @@
 use super::registry::operators;
 use crate::{Result, Tensor};
 
-fn clipped(grad: Tensor, clip: Option<f64>) -> Result<Tensor> {
+pub(super) fn clipped(grad: Tensor, clip: Option<f64>) -> Result<Tensor> {
     match clip {
         Some(limit) => grad.min(limit)?.max(-limit),
         None => Ok(grad),
@@ -13,12 +13,12 @@ fn clipped(grad: Tensor, clip: Option<f64>) -> Result<Tensor> {
 }
 
 /// Most runs have no decay, and skipping it saves two passes over the weight's tile.
-fn decayed(grad: Tensor, weight: &Tensor, decay: f64) -> Result<Tensor> {
+pub(super) fn decayed(grad: Tensor, weight: &Tensor, decay: f64) -> Result<Tensor> {
     if decay == 0.0 { Ok(grad) } else { grad.add(weight.mul(decay)?) }
 }
 
 /// `old`, moved towards `new` by `1 - keep`.
-fn average(old: &Tensor, new: &Tensor, keep: f64) -> Result<Tensor> {
+pub(super) fn average(old: &Tensor, new: &Tensor, keep: f64) -> Result<Tensor> {
     old.mul(keep)?.add(new.mul(1.0 - keep)?)
 }
 

@@ -22,13 +22,28 @@ fn forward(geometry: PoolGeometry, x: &Tensor, shape: &[usize]) -> Result<Tensor
     }))
 }
 
+/// An average over windows that are all whole, times their size.
+fn summed(x: &Tensor, [size, stride, padding]: [&[i64]; 3], ceil: bool) -> Result<Tensor> {
+    let overhang = |axis: usize| if ceil { stride[axis] - 1 } else { 0 };
+    let spatial = (0..size.len()).flat_map(|axis| [0, overhang(axis)]);
+    let padded = super::pad(x, &[0; 4].into_iter().chain(spatial).collect::<Vec<_>>(), crate::Scalar::Int(0))?;
+    pooling(&padded, "average_with_padding", size, stride, padding, false)?.mul(size.iter().product::<i64>() as f64)
+}
+
 operators! {
-    /// Pools `[batch, channels, ..]` over one or two axes. `kind` is `max`, `average` or `average_with_padding`.
+    /// Pools `[batch, channels, ..]` over one to three axes. `kind` is `max`, `sum`, `average` or `average_with_padding`.
     /// With `ceil`, a last window that hangs over the edge counts too.
     fn pooling(x: &Tensor, kind: &str, size: &[i64], stride: &[i64], padding: &[i64], ceil: bool) -> Tensor {
         const NAME: &str = "pooling";
         let rank = window::spatial_rank(NAME, x)?;
+        for (what, values, least) in [("the window", size, 1), ("the stride", stride, 1), ("the padding", padding, 0)] {
+            window::check_setting(NAME, what, values, rank, least)?;
+        }
+        if rank == 3 {
+            return super::volume::pooled(x, kind, [size, stride, padding], ceil);
+        }
         let kind = match kind {
+            "sum" => return x.widened(|x| summed(x, [size, stride, padding], ceil)),
             "max" => PoolKind::Max,
             "average" => PoolKind::Average,
             "average_with_padding" => PoolKind::AverageWithPadding,

@@ -1,4 +1,4 @@
-//! What convolution and pooling share: a window sliding over one or two spatial axes.
+//! What convolution and pooling share: a window sliding over spatial axes.
 
 use crate::graph::Primitive;
 use crate::shape::{Shape, Tuple};
@@ -12,8 +12,11 @@ const MAX_SETTING: i64 = 1 << 15;
 pub(super) fn spatial_rank(name: &str, x: &Tensor) -> Result<usize> {
     x.check_float(name)?;
     let shape = Tuple(x.shape());
-    ensure!(x.rank() >= 3, Value, "{name}: needs a batch, channels and a spatial axis, not shape {shape}");
-    ensure!(x.rank() <= 4, Unsupported, "{name}: more than two spatial axes are not supported yet, got shape {shape}");
+    ensure!(
+        (3..=5).contains(&x.rank()),
+        Value,
+        "{name}: needs a batch, channels and one to three spatial axes, not shape {shape}"
+    );
     Ok(x.rank() - 2)
 }
 
@@ -22,14 +25,20 @@ pub(super) fn plane(sizes: &[usize]) -> [usize; 2] {
     if let &[height, width] = sizes { [height, width] } else { [1, sizes[0]] }
 }
 
-/// A setting for each spatial axis, each at least `least`, which also serves a missing height.
-pub(super) fn setting(name: &str, what: &str, values: &[i64], rank: usize, least: i64) -> Result<[usize; 2]> {
+/// Checks a setting for each spatial axis, each at least `least`.
+pub(super) fn check_setting(name: &str, what: &str, values: &[i64], rank: usize, least: i64) -> Result<()> {
     ensure!(
         values.len() == rank && values.iter().all(|value| (least..=MAX_SETTING).contains(value)),
         Value,
         "{name}: {what} must be {rank} numbers from {least} to {MAX_SETTING}, not {}",
         Tuple(values)
     );
+    Ok(())
+}
+
+/// A checked setting as a height and a width. `least` also serves a missing height.
+pub(super) fn setting(name: &str, what: &str, values: &[i64], rank: usize, least: i64) -> Result<[usize; 2]> {
+    check_setting(name, what, values, rank, least)?;
     Ok([if rank == 2 { values[0] } else { least } as usize, values[rank - 1] as usize])
 }
 

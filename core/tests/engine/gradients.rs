@@ -66,7 +66,7 @@ fn check(name: &str, shapes: &[&[usize]], function: Function) {
 fn every_elementwise_operator() {
     let takes_only_tensors =
         |operator: &&ops::Operator| operator.parameters.iter().all(|p| p.kind == Kind::Tensor && !p.optional);
-    let others = ["matmul", "dot", "select", "nonzero", "stop_gradient"];
+    let others = ["gru_cell", "lstm_cell", "grid_sample", "matmul", "dot", "select", "nonzero", "stop_gradient"];
     let mut checked = 0;
     for operator in ops::all().filter(takes_only_tensors).filter(|operator| !others.contains(&operator.name)) {
         let needs_positive = ["sqrt", "log", "log2", "log10", "power"].contains(&operator.name);
