@@ -12,11 +12,13 @@ from .util import is_np_array, is_np_shape, np_array, np_shape, set_np_shape, us
 __version__ = "1.9.1"
 
 nd, np, npx, rnd = ndarray, numpy, numpy_extension, random
+# A HybridBlock reaches these through F.
+vars(nd).update(np=np, npx=npx)
 
 __all__ = """
     Context MXNetError autograd base context cpu cpu_pinned current_context gpu is_np_array is_np_shape nd ndarray np
     np_array np_shape npx numpy numpy_extension random set_np_shape use_np use_np_array use_np_shape util
 """.split()
 
-_LATER = "gluon image initializer lr_scheduler metric name operator optimizer recordio test_utils"
+_LATER = "gluon image initializer io lr_scheduler metric name operator optimizer recordio test_utils"
 __getattr__ = _missing_from(__name__, {name: name for name in _LATER.split()} | {"init": "initializer", "img": "image"})

@@ -1,0 +1,14 @@
+"""Gluon: networks as Python objects, with their parameters, losses, data and training."""
+
+from _gradbook_unsupported import missing_from
+from mxnet.gluon.block import Block, HybridBlock, SymbolBlock
+from mxnet.gluon.parameter import Constant, DeferredInitializationError, Parameter
+from mxnet.gluon.parameter_dict import ParameterDict
+from mxnet.gluon.trainer import Trainer
+
+_SUBMODULES = ("contrib", "data", "loss", "model_zoo", "nn", "rnn", "utils")
+__all__ = [
+    "Block", "Constant", "DeferredInitializationError", "HybridBlock", "Parameter", "ParameterDict", "SymbolBlock",
+    "Trainer", *_SUBMODULES,
+]  # fmt: skip
+__getattr__ = missing_from(__name__, {name: name for name in _SUBMODULES})

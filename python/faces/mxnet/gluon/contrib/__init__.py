@@ -1,0 +1,7 @@
+"""The later additions to Gluon."""
+
+from _gradbook_unsupported import missing_from
+from mxnet.gluon.contrib import nn
+
+__all__ = ["nn"]
+__getattr__ = missing_from("mxnet.gluon.contrib")

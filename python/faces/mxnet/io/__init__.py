@@ -1,0 +1,21 @@
+"""Iterators over batches, in the style that predates Gluon's DataLoader."""
+
+from __future__ import annotations
+
+from _gradbook_unsupported import missing
+from mxnet.io.arrays import CSVIter, NDArrayIter
+from mxnet.io.base import DataBatch, DataDesc, DataIter, PrefetchingIter, ResizeIter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["CSVIter", "DataBatch", "DataDesc", "DataIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "ImageRecordIter":
+        raise missing(__name__, name)
+    from mxnet.io.image_records import ImageRecordIter
+
+    return ImageRecordIter

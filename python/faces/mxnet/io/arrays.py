@@ -1,0 +1,117 @@
+"""Iterators over arrays in memory, and over CSV files, which are read into memory."""
+
+from __future__ import annotations
+
+import math
+import os
+
+import _gradbook
+from _arrays.engine import NUMPY, ops
+from mxnet._dialects import as_array, current_dialect
+from mxnet.base import MXNetError
+from mxnet.io.base import DataDesc, IndexedIter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def _named(arrays: Any, name: str) -> list[tuple[str, Any]]:
+    """MXNet arrays by name, in the order of their names."""
+    if arrays is None or isinstance(arrays, _gradbook.Array):
+        arrays = [] if arrays is None else [arrays]
+    if isinstance(arrays, list):
+        arrays = {name if len(arrays) == 1 else f"_{at}_{name}": array for at, array in enumerate(arrays)}
+    if not isinstance(arrays, dict):
+        raise TypeError(f"expected an array, or a list or dict of arrays, not {type(arrays).__name__}")
+    dtypes = {key: None if getattr(array, "_device", -1) >= 0 else "float32" for key, array in arrays.items()}
+    return [(key, as_array(arrays[key], current_dialect(), dtypes[key])) for key in sorted(arrays)]
+
+
+class NDArrayIter(IndexedIter):
+    """Batches of the rows of `data` and `label`, each an array or a list or dict of them."""
+
+    def __init__(
+        self,
+        data: Any,
+        label: Any = None,
+        batch_size: int = 1,
+        shuffle: bool = False,
+        last_batch_handle: str = "pad",
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        layout: str = "NCHW",
+    ) -> None:
+        self.data, self.label, self.layout = _named(data, data_name), _named(label, label_name), layout
+        lengths = {name: len(array) for name, array in self.data + self.label}
+        if not self.data or len(set(lengths.values())) != 1:
+            raise ValueError(f"NDArrayIter needs data, and all arrays of one length, not {lengths}")
+        super().__init__(len(self.data[0][1]), batch_size, shuffle, last_batch_handle)
+
+    def _described(self, arrays: list[tuple[str, Any]], layout: str) -> list[DataDesc]:
+        return [DataDesc(name, (self.batch_size, *array.shape[1:]), array.dtype, layout) for name, array in arrays]
+
+    @property
+    def provide_data(self) -> list[DataDesc]:
+        return self._described(self.data, self.layout)
+
+    @property
+    def provide_label(self) -> list[DataDesc]:
+        return self._described(self.label, "NCHW")
+
+    def _arrays(self, rows: list[int]) -> tuple[list[Any], list[Any]]:
+        positions = as_array(rows, NUMPY, "int32")
+        data, label = (
+            [ops.take(array, positions, 0, "clip") for _, array in named] for named in (self.data, self.label)
+        )
+        return data, label
+
+
+def _read_csv(path: Any, shape: tuple[int, ...], dtype: str) -> Any:
+    files = [os.path.join(path, name) for name in sorted(os.listdir(path))] if os.path.isdir(path) else [path]
+    rows, number_of = [], int if dtype.startswith("int") else float
+    for name in files:
+        with open(name, encoding="utf-8-sig", errors="replace") as file:
+            for number, line in enumerate(file.read().splitlines(), 1):
+                if line.strip():
+                    try:
+                        rows.append(list(map(number_of, line.split(","))))
+                    except ValueError as error:
+                        raise MXNetError(f"{name}, line {number}: {error}") from None
+                    if len(rows[-1]) != math.prod(shape):
+                        raise MXNetError(f"{name}, line {number}: {len(rows[-1])} numbers do not make shape {shape}")
+    return as_array(rows, current_dialect(), dtype)._reshape((len(rows), *shape))
+
+
+class CSVIter(NDArrayIter):
+    """Batches of the lines of a CSV file, or of a folder of them. With no `label_csv`, the labels are 0.
+
+    With `round_batch`, each epoch starts after the rows that filled the last batch of the one before.
+    """
+
+    def __init__(
+        self,
+        *,
+        data_csv: Any,
+        data_shape: Any,
+        batch_size: int,
+        label_csv: Any = None,
+        label_shape: Any = (1,),
+        round_batch: bool = True,
+        dtype: str | None = None,
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        prefetch_buffer: int = 4,
+        ctx: str = "gpu",
+    ) -> None:
+        data_shape, label_shape = (
+            (shape,) if isinstance(shape, int) else tuple(shape) for shape in (data_shape, label_shape)
+        )
+        data, self._goes_round = _read_csv(data_csv, data_shape, dtype or "float32"), round_batch
+        if label_csv in (None, "NULL"):
+            label = ops.full((len(data), 1), 0, data.dtype, data, dialect=data._dialect)
+        else:
+            label = _read_csv(label_csv, label_shape, dtype or "float32")
+        super().__init__(
+            data, label._reshape(-1) if label_shape == (1,) else label, batch_size, False, "pad", data_name, label_name
+        )
