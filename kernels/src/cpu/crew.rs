@@ -10,7 +10,7 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long an idle worker polls: enough to span a program's small kernels, and the recording of the next step.
-const LINGER: Duration = Duration::from_millis(1);
+const LINGER: Duration = Duration::from_millis(4);
 /// After this long, a waiting thread offers its core to others between polls. On a busy machine that forfeits its
 /// time slice, so this outlasts the usual wait for a last task.
 const SPIN: Duration = Duration::from_micros(100);

@@ -2,7 +2,7 @@
 
 use crate::case::{Accuracy, Case, NOISE, Subject, merged};
 use crate::operators::{binary_operators, is_exact, unary_operators};
-use gradbook_kernels::ir::{BinaryOp, Instr, Reg, Store};
+use gradbook_kernels::ir::{BinaryOp, Instr, Reg, Store, UnaryOp};
 use gradbook_kernels::{DType, Scalar};
 
 /// F16 holds every integer up to this.
@@ -110,6 +110,55 @@ pub fn random_bodies(subject: &Subject) {
 pub fn long_random_bodies(subject: &Subject) {
     let lens = [30_030, 65_537, 16 * 6 * 784];
     (0..).zip(lens.repeat(subject.rounds(4))).for_each(|(seed, len)| check_random_body(subject, len, seed));
+}
+
+/// Long runs of float arithmetic on whole, row and column operands, which the CPU computes in registers.
+pub fn arithmetic_on_rows_and_columns(subject: &Subject) {
+    use BinaryOp::{Add, Div, Less, Max, Min, Mul, Sub};
+    let shapes = [[3, 5], [70, 32], [45, 96], [9, 517], [2, 2500]];
+    for (seed, shape @ [rows, columns]) in (0..).zip(shapes.repeat(subject.rounds(24))) {
+        let mut case = Case::new(rows * columns, seed);
+        let operand = |case: &mut Case, values: &[f64]| {
+            let strides = case.pick(&[[columns as isize, 1], [0, 1], [1, 0], [0, 0]]);
+            let view = merged(case.view(DType::F32, &shape, &strides));
+            let rare = case.pick(&[values[0], f64::NAN]);
+            let value =
+                |rng: &mut fastrand::Rng| if rng.u8(..40) == 0 { rare } else { values[rng.usize(..values.len())] };
+            case.slots[view.slot].1.fill_with(|| Scalar::Float(value(&mut case.rng)));
+            case.push(Instr::Load(view))
+        };
+        let target = case.contiguous(DType::F32, &[rows * columns]);
+        let mut values = vec![case.push(Instr::Load(target.clone()))];
+        for _ in 0..case.rng.usize(1..=6) {
+            let (last, earlier) = (values[values.len() - 1], case.pick(&values));
+            let other = operand(&mut case, &[-2.0, -1.0, 0.5, 1.0, 2.0]);
+            let instr = match case.rng.u8(..10) {
+                0 => Instr::Unary(UnaryOp::Neg, last),
+                1 => Instr::Binary(Div, last, other),
+                2 => {
+                    let (divisor, two) = (operand(&mut case, &[-1.0, 4.0]), case.scalar(DType::F32, Scalar::Int(2)));
+                    let square = case.push(Instr::Binary(Mul, divisor, divisor));
+                    let quotient = case.push(Instr::Binary(Div, two, square));
+                    Instr::Binary(Add, last, quotient)
+                }
+                3 => {
+                    let [bound, otherwise] = [0, 3].map(|value| case.scalar(DType::F32, Scalar::Int(value)));
+                    let tested = case.pick(&[earlier, other]);
+                    Instr::Select { condition: case.push(Instr::Binary(Less, bound, tested)), then: last, otherwise }
+                }
+                4 => Instr::Binary(Sub, earlier, last),
+                5 | 6 => Instr::Binary(case.pick(&[Add, Sub, Mul, Max, Min]), other, last),
+                _ => Instr::Binary(case.pick(&[Add, Sub, Mul, Max, Min]), last, other),
+            };
+            values.push(case.push(instr));
+        }
+        case.kernel.stores.push(Store { value: values[values.len() - 1], view: target });
+        if case.rng.bool() {
+            let kept = case.pick(&values);
+            case.store(kept);
+        }
+        case.check(subject, Accuracy::EXACT);
+    }
 }
 
 /// Two slots are updated from each other's old contents, which a third store keeps too.

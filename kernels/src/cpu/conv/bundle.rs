@@ -166,6 +166,7 @@ impl<T: Real> Patch<T> {
                 pitch: self.pitch,
                 repeats: self.channels.len(),
                 run_step: plane,
+                vector_step: lanes,
             };
             // SAFETY: live runs lie within their images, and the vectors within the patch.
             unsafe { kernel(&job) };

@@ -7,7 +7,7 @@ use super::bundle::{Bundles, Images, MAX_SIDE, Patch, patches, pitch, signed};
 use super::multiply_adds;
 use crate::cpu::matmul::Real;
 use crate::cpu::matmul::machine::Machine;
-use crate::cpu::matmul::microkernel::{Loop, Tile};
+use crate::cpu::matmul::microkernel::{Loop, Repeat, Tile};
 use crate::cpu::matmul::scratch::Scratch;
 use crate::cpu::matmul::split::{Finished, Progress, Terms, blocks, even_size, pieces_for, share};
 use crate::cpu::threads;
@@ -232,6 +232,7 @@ impl<T: Real> Pass<'_, T> {
             out_stride: kernels.lanes,
             last_lanes: kernels.lanes,
             accumulate: first_channel > 0,
+            repeat: Repeat::ONCE,
         };
         let count = rows.len() * columns.len();
         let (mut row, mut column) = (0, 0);

@@ -82,8 +82,8 @@ unsafe fn run_on<T: Real>(
             let weights = Operand { start: second.as_ptr(), strides };
             let images = Operand { start: first.as_ptr(), strides: [(k * plane) as isize, plane as isize, 1] };
             matmul::run_on(machine, [g.batch, m, k, plane], weights, images, out, finished);
-        } else if winograd::pays(machine, g) && all_finite(second) {
-            winograd::correlate(machine, g, backward, first, second, out, finished);
+        } else if let Some(scheme) = winograd::choose(machine, g).filter(|_| all_finite(second)) {
+            winograd::correlate(machine, &scheme, g, backward, [first, second], out, finished);
         } else {
             correlate::run(machine, g, backward, first, second, out, finished);
         }

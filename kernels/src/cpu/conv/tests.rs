@@ -36,7 +36,7 @@ fn random_geometry<T>(rng: &mut Rng, _: &Machine<T>) -> ConvGeometry {
     }
 }
 
-fn winograd_geometry<T: Sample>(rng: &mut Rng, machine: &Machine<T>) -> ConvGeometry {
+fn winograd_geometry<T: Sample, const TILE: usize>(rng: &mut Rng, machine: &Machine<T>) -> ConvGeometry {
     loop {
         let g = ConvGeometry {
             in_channels: rng.usize(8..90),
@@ -47,10 +47,14 @@ fn winograd_geometry<T: Sample>(rng: &mut Rng, machine: &Machine<T>) -> ConvGeom
             dilation: [1; 2],
             ..random_geometry(rng, machine)
         };
-        if fits(&g) && g.batch > 0 && winograd::pays(machine, &g) && super::multiply_adds(&g) < 2_000_000.0 {
+        if fits(&g) && g.batch > 0 && tile_of(machine, &g) == Some(TILE) && super::multiply_adds(&g) < 2_000_000.0 {
             return g;
         }
     }
+}
+
+fn tile_of<T: Sample>(machine: &Machine<T>, g: &ConvGeometry) -> Option<usize> {
+    winograd::choose(machine, g).map(|scheme| scheme.tile)
 }
 
 fn fits(g: &ConvGeometry) -> bool {
@@ -89,7 +93,7 @@ fn check_random_convolutions<T: Sample>(cases: u64, geometry: fn(&mut Rng, &Mach
         let machine = Machine::<T>::random(rng);
         let g = geometry(rng, &machine);
         let [mut x, w, mut dy] = lengths(&g).map(|length| values::<T>(rng, length));
-        if winograd::pays(&machine, &g) {
+        if tile_of(&machine, &g).is_some() {
             // That method may turn an infinite pixel into NaN, so only NaN has one right answer.
             x.iter_mut()
                 .chain(&mut dy)
@@ -103,10 +107,17 @@ fn check_random_convolutions<T: Sample>(cases: u64, geometry: fn(&mut Rng, &Mach
             passes.push((Wanted::WeightGradient, [&dy, &x], dw));
         }
         for (wanted, operands, expected) in passes {
+            // Only the large scheme multiplies by numbers that make small integers inexact.
+            let largest =
+                expected.iter().filter(|value| value.is_finite()).fold(0.0, |most, value| value.abs().max(most));
+            let tolerance = if tile_of(&machine, &g) == Some(4) { 3e-6 * largest } else { 0.0 };
             // SAFETY: `out` is as long as `expected`.
-            assert_computes(&expected, &format!("seed {seed}, {wanted:?} of {g:?}"), |out, finished| unsafe {
-                run_on(&machine, &g, wanted, operands, out, finished)
-            });
+            assert_computes(
+                &expected,
+                tolerance,
+                &format!("seed {seed}, {wanted:?} of {g:?}"),
+                |out, finished| unsafe { run_on(&machine, &g, wanted, operands, out, finished) },
+            );
         }
     }
 }
@@ -123,6 +134,7 @@ fn double_precision_matches_the_definition() {
 
 #[test]
 fn winograd_matches_the_definition() {
-    check_random_convolutions::<f32>(120, winograd_geometry);
-    check_random_convolutions::<f64>(30, winograd_geometry);
+    check_random_convolutions::<f32>(80, winograd_geometry::<_, 2>);
+    check_random_convolutions::<f32>(120, winograd_geometry::<_, 4>);
+    check_random_convolutions::<f64>(30, winograd_geometry::<_, 2>);
 }

@@ -8,7 +8,7 @@ use super::bundle::{Bundles, Images, Patch, patches, pitch, signed};
 use super::{multiply_adds, winograd};
 use crate::cpu::matmul::Real;
 use crate::cpu::matmul::machine::Machine;
-use crate::cpu::matmul::microkernel::{Dots, Loop, Tile};
+use crate::cpu::matmul::microkernel::{Dots, Loop, Repeat, Tile};
 use crate::cpu::matmul::pack::{Matrix, Transposition, pack};
 use crate::cpu::matmul::scratch::Scratch;
 use crate::cpu::matmul::split::{Finished, Grid, Terms, blocks, even_size, pieces_for, share};
@@ -53,6 +53,7 @@ impl<T: Real> Slice<T> {
                 pitch,
                 repeats: 1,
                 run_step: 0,
+                vector_step: 0,
             };
             // SAFETY: the live runs are the slice's weights.
             unsafe { (machine.kernels.scatter)(&job) };
@@ -68,7 +69,7 @@ pub unsafe fn run<T: Real>(machine: &Machine<T>, g: &ConvGeometry, dy: &[T], x: 
     let (outputs, inputs) = (g.out_channels / g.groups, g.in_channels / g.groups);
     let width = kernels.panel_width(outputs);
     let vectors = width / kernels.lanes;
-    let panel = |sums_for_each_pair: usize| [width, machine.cache / 2 / (width * sums_for_each_pair)];
+    let fitting = |outputs: usize, sums_a_pair: usize| [outputs, machine.cache * 5 / 8 / (outputs * sums_a_pair)];
     let lanes_used = outputs as f64 / outputs.next_multiple_of(kernels.lanes) as f64;
     // A tile needs about a dozen sums in flight to keep the multipliers busy.
     let busy =
@@ -76,17 +77,17 @@ pub unsafe fn run<T: Real>(machine: &Machine<T>, g: &ConvGeometry, dy: &[T], x: 
 
     // SAFETY: the caller's promises. Each slice is used by one thread, and has the shape that its method needs.
     unsafe {
-        if winograd::pays(machine, g) {
+        if let Some(scheme) = winograd::choose(machine, g) {
             let finite = AtomicBool::new(true);
-            let sums = gradient.sums(panel(16), out, &|slice| {
-                finite.fetch_and(winograd::weight_gradient(machine, g, dy, x, slice), Relaxed);
+            let sums = gradient.sums(fitting(width.max(outputs.min(32)), scheme.factors()), out, &|slice| {
+                finite.fetch_and(winograd::weight_gradient(machine, &scheme, g, [dy, x], slice), Relaxed);
             });
             if finite.into_inner() {
                 return sums.finish(machine, finished);
             }
         }
         let sums = if lanes_used * busy.min(1.0) >= 0.7 {
-            gradient.sums(panel(taps), out, &|slice| gradient.by_tiles(slice))
+            gradient.sums(fitting(width, taps), out, &|slice| gradient.by_tiles(slice))
         } else {
             let bundles = Bundles::new(machine, g.batch, &gradient.axes[0], x);
             gradient.sums([even_size(outputs, 48), 16], out, &|slice| gradient.by_dots(&bundles, slice))
@@ -268,6 +269,7 @@ impl<T: Real> Gradient<'_, T> {
                             out_stride: taps * width,
                             last_lanes: lanes,
                             accumulate: true,
+                            repeat: Repeat::ONCE,
                         };
                         // SAFETY: the loops keep to positions of the block at which this tap reads inside `x`.
                         unsafe { kernels.tile(inputs.len(), vectors)(&job) };

@@ -1,5 +1,6 @@
 //! Turns functions of single elements into loops over a tile, which the compiler vectorises.
 
+use super::MOST_INPUTS;
 use crate::cpu::memory::Address;
 use crate::cpu::simd::Target;
 use fearless_simd::{f32x16, prelude::*};
@@ -8,19 +9,20 @@ use std::ops::Range;
 pub(super) type Loop = Box<dyn Fn(&Call) + Send + Sync>;
 
 /// One step's operands for one tile.
-pub(super) struct Call {
+pub(super) struct Call<'a> {
     /// The first value's number, in the step's grain.
     pub first: usize,
     pub count: usize,
     pub out: Address,
-    pub inputs: [Address; 3],
+    pub inputs: &'a [Address; MOST_INPUTS],
 }
 
-impl Call {
+impl<'a> Call<'a> {
     /// # Safety
     /// The call goes only to a loop that was built for the types and lengths that lie at these addresses.
-    /// `out` overlaps no input, and no other thread touches what the loop writes or writes what it reads.
-    pub unsafe fn new(first: usize, count: usize, out: Address, inputs: [Address; 3]) -> Self {
+    /// `out` overlaps no input, unless the loop is a chain, and
+    /// no other thread touches what the loop writes or writes what it reads.
+    pub unsafe fn new(first: usize, count: usize, out: Address, inputs: &'a [Address; MOST_INPUTS]) -> Self {
         Self { first, count, out, inputs }
     }
 

@@ -1,12 +1,13 @@
 //! Lowers a kernel's instructions, stores and reduced values to steps.
 
+use super::linking::Open;
 use super::loops::{Loop, Scalars, compile};
 use super::operators::{self, computed_as};
 use super::{Body, Grain, Place, Step, cast, movement, random, registers};
 use crate::cpu::layout::Layout;
 use crate::cpu::reduce::rank::{Ranked, rank};
 use crate::cpu::simd::Plain;
-use crate::ir::{self, Instr, Kernel, ReduceOp, Slot, View};
+use crate::ir::{self, BinaryOp, Instr, Kernel, ReduceOp, Reg, Slot, View};
 use crate::{DType, Result, bail};
 
 /// A gather copies whole runs when they are at least this long.
@@ -15,36 +16,71 @@ const SHORTEST_GATHERED_RUN: usize = 8;
 const MEMORY_COST: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Value {
-    place: Place,
-    dtype: DType,
-    grain: Grain,
+pub(super) struct Value {
+    pub place: Place,
+    pub dtype: DType,
+    pub grain: Grain,
 }
 
-struct Lowering<'a> {
+pub(super) struct Lowering<'a> {
     kernel: &'a Kernel,
-    steps: Vec<Step>,
+    /// By register.
+    pub values: Vec<Open<'a>>,
+    pub readers: Vec<usize>,
+    pub steps: Vec<Step>,
     register_bytes: Vec<usize>,
     /// The steps that may write past their tile, and so cannot write straight to a buffer.
     spilling: Vec<usize>,
+    /// The steps that may write over their own inputs.
+    pub chains: Vec<usize>,
     expansions: Vec<(Value, Value)>,
     cost: usize,
 }
 
-pub(super) fn lower(kernel: &Kernel) -> Result<Body> {
-    let mut lowering =
-        Lowering { kernel, steps: vec![], register_bytes: vec![], spilling: vec![], expansions: vec![], cost: 0 };
-    let mut values = Vec::with_capacity(kernel.body.len());
+/// How many instructions, stores and reductions read each register.
+fn count_readers(kernel: &Kernel) -> Vec<usize> {
+    let mut readers = vec![0; kernel.body.len()];
+    let mut count = |registers: &[Reg]| registers.iter().for_each(|&register| readers[register] += 1);
     for instr in &kernel.body {
-        values.push(lowering.instr(instr, &values)?);
+        match *instr {
+            Instr::Gather { index: a, .. } | Instr::Cast(a, _) | Instr::Unary(_, a) => count(&[a]),
+            Instr::Binary(_, a, b) => count(&[a, b][usize::from(a == b)..]),
+            Instr::Select { condition, then, otherwise } => count(&[condition, then, otherwise]),
+            Instr::Load(_) | Instr::Arg(..) | Instr::Produced(_) | Instr::Index | Instr::Uniform(_) => {}
+        }
+    }
+    kernel.stores.iter().for_each(|store| count(&[store.value]));
+    kernel.reduce.iter().flat_map(|reduce| &reduce.results).for_each(|reduction| count(&[reduction.value]));
+    readers
+}
+
+pub(super) fn lower(kernel: &Kernel) -> Result<Body> {
+    let mut lowering = Lowering {
+        kernel,
+        values: Vec::with_capacity(kernel.body.len()),
+        readers: count_readers(kernel),
+        steps: vec![],
+        register_bytes: vec![],
+        spilling: vec![],
+        chains: vec![],
+        expansions: vec![],
+        cost: 0,
+    };
+    for instr in &kernel.body {
+        let value = match lowering.link(instr) {
+            Some(open) => open,
+            None => Open::Closed(lowering.instr(instr)?),
+        };
+        lowering.values.push(value);
     }
     // Storing a value to where it already lies, as a bare routine's kernel does, takes no step.
-    let stores = kernel.stores.iter().map(|store| (values[store.value], &store.view));
+    let stores = kernel.stores.iter().map(|store| (lowering.close(store.value), &store.view));
     let stores: Vec<_> = stores.filter(|(value, view)| Some(value.place) != dense_place(view)).collect();
     let written: Vec<Slot> = stores.iter().map(|(_, view)| view.slot).collect();
     let mut reduced = Vec::new();
     for reduction in kernel.reduce.iter().flat_map(|reduce| &reduce.results) {
-        let value = lowering.settle(values[reduction.value], &written);
+        let value = lowering.close(reduction.value);
+        let value = lowering.settle(value, &written);
         reduced.push(match reduction.op {
             ReduceOp::ArgMax | ReduceOp::ArgMin => lowering.rank(value, reduction.op == ReduceOp::ArgMax)?,
             _ => value.place,
@@ -66,7 +102,7 @@ fn buffer_place(view: &View, grain: Grain) -> Place {
     Place::Buffer { slot: view.slot, offset: view.offset, size: view.dtype.size(), grain }
 }
 
-fn origin(view: &View) -> Place {
+pub(super) fn origin(view: &View) -> Place {
     buffer_place(view, Grain::SCALAR)
 }
 
@@ -87,7 +123,7 @@ impl Lowering<'_> {
         out
     }
 
-    fn emit(&mut self, run: (Loop, usize), dtype: DType, grain: Grain, inputs: &[Place]) -> Value {
+    pub fn emit(&mut self, run: (Loop, usize), dtype: DType, grain: Grain, inputs: &[Place]) -> Value {
         Value { place: self.push(run, dtype.size(), grain, inputs), dtype, grain }
     }
 
@@ -96,11 +132,12 @@ impl Lowering<'_> {
         self.emit(run, dtype, grain, inputs)
     }
 
-    fn instr(&mut self, instr: &Instr, values: &[Value]) -> Result<Value> {
+    fn instr(&mut self, instr: &Instr) -> Result<Value> {
         Ok(match *instr {
             Instr::Load(ref view) => self.load(view),
             Instr::Gather { ref view, index, stride, bound } => {
-                let index = self.cast(values[index], DType::I64);
+                let index = self.close(index);
+                let index = self.cast(index, DType::I64);
                 let index = if index.grain.0 < SHORTEST_GATHERED_RUN { self.expand(index) } else { index };
                 let run = movement::gather(view.dtype.size(), Layout::of(view), stride, bound, index.grain);
                 let cost = MEMORY_COST + 32 / index.grain.0;
@@ -121,23 +158,20 @@ impl Lowering<'_> {
             Instr::Uniform(key) => {
                 self.emit((random::uniform_loop(), 16), DType::F32, Grain::ELEMENT, &[Place::Arg(key)])
             }
-            Instr::Cast(a, dtype) => self.cast(values[a], dtype),
+            Instr::Cast(a, dtype) => {
+                let a = self.close(a);
+                self.cast(a, dtype)
+            }
             Instr::Unary(op, a) => {
-                let wide = self.widen(values[a]);
+                let a = self.close(a);
+                let wide = self.widen(a);
                 let run = operators::unary_loop(op, wide.dtype)?;
                 let result = self.emit(run, op.result(wide.dtype), wide.grain, &[wide.place]);
-                self.cast(result, op.result(values[a].dtype))
+                self.cast(result, op.result(a.dtype))
             }
-            Instr::Binary(op, a, b) => {
-                let pair = [self.widen(values[a]), self.widen(values[b])];
-                let grain = shared_grain(&pair);
-                let (inputs, scalars) = self.align(pair, grain);
-                let run = operators::binary_loop(op, pair[0].dtype, scalars)?;
-                let result = self.emit(run, op.result(pair[0].dtype), grain, &inputs);
-                self.cast(result, op.result(values[a].dtype))
-            }
+            Instr::Binary(op, a, b) => self.binary(op, a, b)?,
             Instr::Select { condition, then, otherwise } => {
-                let (condition, pair) = (values[condition], [values[then], values[otherwise]]);
+                let (condition, pair) = (self.close(condition), [self.close(then), self.close(otherwise)]);
                 let grain = shared_grain(&[condition, pair[0], pair[1]]);
                 let condition = self.spread(condition, grain);
                 let ([a, b], scalars) = self.align(pair, grain);
@@ -147,7 +181,17 @@ impl Lowering<'_> {
         })
     }
 
-    fn load(&mut self, view: &View) -> Value {
+    pub fn binary(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Result<Value> {
+        let [a, b] = [self.close(a), self.close(b)];
+        let pair = [self.widen(a), self.widen(b)];
+        let grain = shared_grain(&pair);
+        let (inputs, scalars) = self.align(pair, grain);
+        let run = operators::binary_loop(op, pair[0].dtype, scalars)?;
+        let result = self.emit(run, op.result(pair[0].dtype), grain, &inputs);
+        Ok(self.cast(result, op.result(a.dtype)))
+    }
+
+    pub fn load(&mut self, view: &View) -> Value {
         let dtype = view.dtype;
         let repeated = view.strides.iter().rev().take_while(|&&stride| stride == 0).count();
         let (shape, run) = view.shape.split_at(view.shape.len() - repeated);
@@ -180,7 +224,7 @@ impl Lowering<'_> {
     }
 
     /// The same value, once for each element.
-    fn expand(&mut self, value: Value) -> Value {
+    pub fn expand(&mut self, value: Value) -> Value {
         if value.grain == Grain::ELEMENT {
             return value;
         }
@@ -262,7 +306,8 @@ impl Lowering<'_> {
 
     /// Whether a step stays inside its tile, and comes after the last read of a slot's old contents.
     fn may_write(&self, step: usize, slot: Slot) -> bool {
-        let mut later_inputs = self.steps[step..].iter().flat_map(|step| &step.inputs);
+        let first = step + usize::from(self.chains.contains(&step));
+        let mut later_inputs = self.steps[first..].iter().flat_map(|step| &step.inputs);
         !self.spilling.contains(&step) && !later_inputs.any(|&input| lies_in(input, &[slot]))
     }
 }

@@ -1,6 +1,8 @@
 //! Runs a kernel's body as a list of loops over tiles that stay in the first-level cache.
 
 mod cast;
+mod chain;
+mod linking;
 mod loops;
 mod lower;
 mod math;
@@ -16,7 +18,8 @@ use loops::{Call, Loop};
 use std::ops::Range;
 
 /// The most elements that one pass over the steps handles.
-pub(super) const TILE: usize = 1024;
+pub(super) const TILE: usize = 2048;
+const MOST_INPUTS: usize = 16;
 
 /// How many consecutive elements of the kernel share one stored value. A value that is broadcast along the last
 /// axis is computed once for each run, and a scalar once for each tile.
@@ -132,15 +135,15 @@ impl Evaluator<'_> {
     /// # Safety
     /// The kernel keeps the IR's promises on the frame, it has these elements, and no other thread is given them.
     pub unsafe fn run_tile(&self, tile: Range<usize>) {
+        let mut inputs = [self.scratch; MOST_INPUTS];
         for step in &self.body.steps {
-            let mut inputs = [self.scratch; 3];
             for (input, &place) in inputs.iter_mut().zip(&step.inputs) {
                 *input = self.resolve(place, tile.start);
             }
             let first = step.grain.locate(tile.start);
             let count = step.grain.locate(tile.end - 1) + 1 - first;
-            // SAFETY: lowering gave each loop places of its types, and an output apart from its inputs.
-            (step.run)(&unsafe { Call::new(first, count, self.resolve(step.out, tile.start), inputs) });
+            // SAFETY: lowering gave each loop places of its types, and an output that it can take.
+            (step.run)(&unsafe { Call::new(first, count, self.resolve(step.out, tile.start), &inputs) });
         }
     }
 

@@ -4,7 +4,7 @@
 
 use super::Real;
 use super::microkernel::{Dots, Tile, dots, tile};
-use super::pack::{Matrix, Transposition, copy_rows, exchange};
+use super::pack::{Matrix, Panels, Transposition, deal_rows, exchange};
 use super::split::even_size;
 use super::target::{Target, Vector};
 use crate::cpu::{simd, threads};
@@ -24,7 +24,7 @@ pub struct Kernels<T> {
     dots: [[Option<Kernel<Dots<T>>>; 6]; 4],
     pub gather: Kernel<Transposition<T>>,
     pub scatter: Kernel<Transposition<T>>,
-    pub copy_rows: unsafe fn(Matrix<T>, [usize; 2], *mut T, usize),
+    pub deal_rows: unsafe fn(Matrix<T>, [usize; 2], Panels<T>),
 }
 
 /// A table of `$kernel` by width and height, for the shapes that `$fits`. The others are never compiled.
@@ -63,7 +63,7 @@ impl<T: Real> Kernels<T> {
             dots: table!([1 2 3 4 5 6], |R, C| R <= dots_shape[0] && C <= dots_shape[1] => dots::<S, T, R, C>),
             gather: exchange::<S, T, true>,
             scatter: exchange::<S, T, false>,
-            copy_rows: copy_rows::<S, T>,
+            deal_rows: deal_rows::<S, T>,
         }
     }
 

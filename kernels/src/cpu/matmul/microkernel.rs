@@ -19,6 +19,19 @@ impl Loop {
     pub const ONCE: Self = Self { count: 1, a: 0, b: 0 };
 }
 
+/// How many tiles one call computes, and how many elements each lies past the one before.
+#[derive(Clone, Copy)]
+pub struct Repeat {
+    pub count: usize,
+    pub a: usize,
+    pub b: usize,
+    pub out: usize,
+}
+
+impl Repeat {
+    pub const ONCE: Self = Self { count: 1, a: 0, b: 0, out: 0 };
+}
+
 /// Row `r` of vector `v` is the sum, over `loops`, of the scalar at `a + r * a_stride` times the vector at `b[v]`.
 /// It goes to `out[v] + r * out_stride`.
 pub struct Tile<T> {
@@ -33,6 +46,7 @@ pub struct Tile<T> {
     pub last_lanes: usize,
     /// Whether to add to what `out` holds.
     pub accumulate: bool,
+    pub repeat: Repeat,
 }
 
 /// Computes a [`Tile`]. There are not enough address registers for both operands to be spread out. So with
@@ -49,44 +63,81 @@ pub unsafe fn tile<S: Target, T: Real, const ROWS: usize, const VECTORS: usize, 
             || {
                 let lanes = Vector::<S, T>::LEN;
                 let zero = Vector::<S, T>::splat(simd, T::default());
-                let mut sums = [[zero; VECTORS]; ROWS];
                 let a_stride = if SCATTERED { 1 } else { job.a_stride };
-                let [outer, middle, inner] = job.loops;
-                for i in 0..outer.count as isize {
-                    for j in 0..middle.count as isize {
-                        let mut a = job.a.wrapping_offset(i * outer.a + j * middle.a);
-                        let mut at = i * outer.b + j * middle.b;
-                        for _ in 0..inner.count {
-                            let mut b = [zero; VECTORS];
-                            for v in 0..VECTORS {
-                                let from =
-                                    if SCATTERED { job.b[v].offset(at) } else { job.b[0].offset(at).add(v * lanes) };
-                                b[v] = load(simd, from);
-                            }
-                            for r in 0..ROWS {
-                                let scalar = Vector::<S, T>::splat(simd, *a.offset(r as isize * a_stride));
+                let Tile { loops: [outer, middle, inner], out_stride, last_lanes, accumulate, repeat, .. } = *job;
+                for turn in 0..repeat.count {
+                    let mut sums = [[zero; VECTORS]; ROWS];
+                    macro_rules! innermost {
+                        ($a:expr, $at:expr) => {
+                            let (mut a, mut at) = ($a, $at);
+                            for _ in 0..inner.count {
+                                let mut b = [zero; VECTORS];
                                 for v in 0..VECTORS {
-                                    sums[r][v] = simd.multiply_add::<T>(scalar, b[v], sums[r][v]);
+                                    let from = if SCATTERED {
+                                        job.b[v].offset(at)
+                                    } else {
+                                        job.b[0].offset(at).add(v * lanes)
+                                    };
+                                    b[v] = load(simd, from);
+                                }
+                                for r in 0..ROWS {
+                                    let scalar = Vector::<S, T>::splat(simd, *a.offset(r as isize * a_stride));
+                                    for v in 0..VECTORS {
+                                        sums[r][v] = simd.multiply_add::<T>(scalar, b[v], sums[r][v]);
+                                    }
+                                }
+                                a = a.wrapping_offset(inner.a);
+                                at += inner.b;
+                            }
+                        };
+                    }
+                    let (a, at) = (job.a.wrapping_add(turn * repeat.a), (turn * repeat.b) as isize);
+                    // Products of matrices have one loop, often too short to pay for setting up three.
+                    if !SCATTERED && outer.count == 1 && middle.count == 1 {
+                        innermost!(a, at);
+                    } else {
+                        for i in 0..outer.count as isize {
+                            for j in 0..middle.count as isize {
+                                innermost!(
+                                    a.wrapping_offset(i * outer.a + j * middle.a),
+                                    at + i * outer.b + j * middle.b
+                                );
+                            }
+                        }
+                    }
+                    let out = |v: usize| {
+                        if SCATTERED { job.out[v] } else { job.out[0].add(v * lanes) }.add(turn * repeat.out)
+                    };
+                    macro_rules! deliver {
+                        ($whole:expr) => {
+                            if accumulate {
+                                for r in 0..ROWS {
+                                    for v in 0..VECTORS {
+                                        let to = out(v).add(r * out_stride);
+                                        sums[r][v] += if $whole || v + 1 < VECTORS {
+                                            load(simd, to)
+                                        } else {
+                                            simd.load_first(to, last_lanes)
+                                        };
+                                    }
                                 }
                             }
-                            a = a.wrapping_offset(inner.a);
-                            at += inner.b;
-                        }
+                            for r in 0..ROWS {
+                                for v in 0..VECTORS {
+                                    let to = out(v).add(r * out_stride);
+                                    if $whole || v + 1 < VECTORS {
+                                        store(simd, to, sums[r][v])
+                                    } else {
+                                        simd.store_first(to, last_lanes, sums[r][v])
+                                    }
+                                }
+                            }
+                        };
                     }
-                }
-                let Tile { out, out_stride, last_lanes, accumulate, .. } = *job;
-                for v in 0..VECTORS {
-                    let out = if SCATTERED { out[v] } else { out[0].add(v * lanes) };
-                    let whole = SCATTERED || v + 1 < VECTORS || last_lanes == lanes;
-                    if accumulate {
-                        for r in 0..ROWS {
-                            let to = out.add(r * out_stride);
-                            sums[r][v] += if whole { load(simd, to) } else { simd.load_first(to, last_lanes) };
-                        }
-                    }
-                    for r in 0..ROWS {
-                        let to = out.add(r * out_stride);
-                        if whole { store(simd, to, sums[r][v]) } else { simd.store_first(to, last_lanes, sums[r][v]) }
+                    if SCATTERED || last_lanes == lanes {
+                        deliver!(true);
+                    } else {
+                        deliver!(false);
                     }
                 }
             },

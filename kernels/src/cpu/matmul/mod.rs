@@ -18,10 +18,23 @@ use split::{Finished, Progress, Terms, finish_with_zeros, pieces_for, share};
 use std::ops::Range;
 
 /// `f32` or `f64`.
-pub trait Real: fearless_simd::SimdFloatElement + Send + Sync + 'static {}
+pub trait Real: fearless_simd::SimdFloatElement + Send + Sync + 'static {
+    fn of(value: f32) -> Self;
+}
 
-impl Real for f32 {}
-impl Real for f64 {}
+impl Real for f32 {
+    #[inline(always)]
+    fn of(value: f32) -> Self {
+        value
+    }
+}
+
+impl Real for f64 {
+    #[inline(always)]
+    fn of(value: f32) -> Self {
+        value.into()
+    }
+}
 
 /// A batch of matrices. Strides count elements, for the batch, the rows and the columns.
 #[derive(Clone, Copy)]

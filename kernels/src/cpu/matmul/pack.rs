@@ -2,8 +2,12 @@
 
 use super::Real;
 use super::machine::Machine;
+use super::split::blocks;
 use super::target::{MAX_LANES, Target, Vector, load, store};
 use fearless_simd::SimdBase;
+
+/// The processor does not guess that a row far away comes next, so it is told this many rows before.
+const ROWS_AHEAD: isize = 4;
 
 /// Pairs runs of `length` consecutive elements, one run for each lane, with `length` vectors.
 pub struct Transposition<T> {
@@ -15,9 +19,10 @@ pub struct Transposition<T> {
     pub vectors: *mut T,
     /// Elements from one vector to the next.
     pub pitch: usize,
-    /// How many times to do all this. Each time, the runs move by `run_step` elements and the vectors by a vector.
+    /// How many times to do all this. Each time, the runs and the vectors move on by their steps, in elements.
     pub repeats: usize,
     pub run_step: usize,
+    pub vector_step: usize,
 }
 
 /// Repeats `$body` for each `$index` below the constant `$count`. Plain loops this long would not be unrolled.
@@ -31,17 +36,6 @@ macro_rules! unrolled {
             $body;
         })*
     };
-}
-
-#[inline(always)]
-fn transpose<S: Target, T: Real>(square: &mut [Vector<S, T>; MAX_LANES]) {
-    let half = Vector::<S, T>::LEN / 2;
-    for _ in 0..Vector::<S, T>::LEN.ilog2() {
-        let before = *square;
-        for i in 0..half {
-            (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + half]);
-        }
-    }
 }
 
 /// Fills the vectors from the runs if `GATHER`, and otherwise the runs from the vectors.
@@ -64,7 +58,7 @@ pub unsafe fn exchange<S: Target, T: Real, const GATHER: bool>(job: &Transpositi
                         // Redoing a few elements is cheaper than a partial square.
                         let start = done.min(length.saturating_sub(lanes));
                         let at = repeat * job.run_step + start;
-                        let vectors = job.vectors.add(repeat * lanes + start * pitch);
+                        let vectors = job.vectors.add(repeat * job.vector_step + start * pitch);
                         if length >= lanes && live == all {
                             square::<S, T, GATHER>(simd, &job.runs, at, all, vectors, pitch, lanes);
                         } else {
@@ -97,11 +91,11 @@ unsafe fn square<S: Target, T: Real, const GATHER: bool>(
             unrolled!(i < Vector::<S, T>::LEN => if live >> i & 1 == 1 {
                 square[i] = if whole { load(simd, runs[i].add(at)) } else { simd.load_first(runs[i].add(at), count) };
             });
-            transpose::<S, T>(&mut square);
+            simd.transpose::<T>(&mut square);
             unrolled!(i < Vector::<S, T>::LEN => if i < count { store(simd, vectors.add(i * pitch), square[i]) });
         } else {
             unrolled!(i < Vector::<S, T>::LEN => if i < count { square[i] = load(simd, vectors.add(i * pitch)) });
-            transpose::<S, T>(&mut square);
+            simd.transpose::<T>(&mut square);
             unrolled!(i < Vector::<S, T>::LEN => if live >> i & 1 == 1 {
                 let to = runs[i].add(at);
                 if whole { store(simd, to, square[i]) } else { simd.store_first(to, count, square[i]) }
@@ -129,11 +123,20 @@ impl<T> Matrix<T> {
     }
 }
 
-/// [`pack`] for a matrix whose rows are contiguous.
+/// Where the columns of a matrix go: in panels of `width` that start `step` elements apart, with rows `pitch` apart.
+#[derive(Clone, Copy)]
+pub struct Panels<T> {
+    pub start: *mut T,
+    pub width: usize,
+    pub pitch: usize,
+    pub step: usize,
+}
+
+/// Deals each of a matrix's contiguous rows to the panels. It writes whole vectors, with zeros past the last column.
 ///
 /// # Safety
-/// The processor has `S`, and as for [`pack`].
-pub unsafe fn copy_rows<S: Target, T: Real>(from: Matrix<T>, [rows, columns]: [usize; 2], to: *mut T, pitch: usize) {
+/// The processor has `S`, the matrix is readable, and the panels are writable up to the end of each last vector.
+pub unsafe fn deal_rows<S: Target, T: Real>(from: Matrix<T>, [rows, columns]: [usize; 2], to: Panels<T>) {
     // SAFETY: the caller's promises.
     unsafe {
         let simd = S::assume();
@@ -141,16 +144,19 @@ pub unsafe fn copy_rows<S: Target, T: Real>(from: Matrix<T>, [rows, columns]: [u
             #[inline(always)]
             || {
                 let lanes = Vector::<S, T>::LEN;
+                let ahead = from.strides[0] * ROWS_AHEAD;
                 for row in 0..rows {
-                    let (from, to) = (from.from(row, 0).start, to.add(row * pitch));
-                    // The branch also keeps this short loop from becoming a call of memcpy.
-                    for at in (0..columns).step_by(lanes) {
-                        let (from, left) = (from.add(at), columns - at);
-                        store(
-                            simd,
-                            to.add(at),
-                            if left >= lanes { load(simd, from) } else { simd.load_first(from, left) },
-                        );
+                    let (from, mut panel) = (from.from(row, 0).start, to.start.add(row * to.pitch));
+                    let (mut first, mut within) = (0, 0);
+                    while first + within < columns {
+                        let (from, left) = (from.add(first + within), columns - first - within);
+                        simd.prefetch(from.wrapping_offset(ahead));
+                        let vector = if left >= lanes { load(simd, from) } else { simd.load_first(from, left) };
+                        store(simd, panel.add(within), vector);
+                        within += lanes;
+                        if within >= to.width {
+                            (first, within, panel) = (first + to.width, 0, panel.wrapping_add(to.step));
+                        }
                     }
                 }
             },
@@ -173,7 +179,7 @@ pub unsafe fn pack<T: Real>(
     // SAFETY: each branch reads the matrix and writes the padded rows. Gathering does not write to the runs.
     unsafe {
         if from.strides[1] == 1 {
-            (kernels.copy_rows)(from, shape, to, pitch);
+            (kernels.deal_rows)(from, shape, Panels { start: to, width: columns, pitch, step: 0 });
         } else if from.strides[0] == 1 {
             for first in (0..columns).step_by(kernels.lanes) {
                 (kernels.gather)(&Transposition {
@@ -184,6 +190,7 @@ pub unsafe fn pack<T: Real>(
                     pitch,
                     repeats: 1,
                     run_step: 0,
+                    vector_step: 0,
                 });
             }
         } else {
@@ -196,4 +203,20 @@ pub unsafe fn pack<T: Real>(
         }
     }
     Matrix { start: to, strides: [pitch as isize, 1] }
+}
+
+/// Copies a matrix to panels whose width is whole vectors.
+///
+/// # Safety
+/// As for [`pack`], for each panel.
+pub unsafe fn pack_panels<T: Real>(machine: &Machine<T>, from: Matrix<T>, [rows, columns]: [usize; 2], to: Panels<T>) {
+    // SAFETY: the caller's promises.
+    unsafe {
+        if from.strides[1] == 1 {
+            return (machine.kernels.deal_rows)(from, [rows, columns], to);
+        }
+        for (panel, own) in blocks(0..columns, to.width).enumerate() {
+            pack(machine, from.from(0, own.start), [rows, own.len()], to.start.add(panel * to.step), to.pitch);
+        }
+    }
 }

@@ -2,10 +2,10 @@
 
 use super::Real;
 use super::machine::Machine;
-use super::microkernel::{Dots, Loop, Tile};
-use super::pack::{Matrix, pack};
+use super::microkernel::{Dots, Loop, Repeat, Tile};
+use super::pack::{Matrix, Panels, pack, pack_panels};
 use super::scratch::Scratch;
-use super::split::{blocks, even_size};
+use super::split::{blocks, even_runs, even_size};
 use std::ops::Range;
 
 /// `[m, k]` times `[k, n]`, none of them zero, into rows that start `out_stride` elements apart.
@@ -17,7 +17,7 @@ pub struct Product<T> {
     pub out_stride: usize,
 }
 
-/// How many rows of `a` are packed at a time: a multiple of every tile's height and every vector's length.
+/// How many rows are packed at a time: a multiple of every tile's height and every vector's length.
 const BAND: usize = 48;
 
 impl<T: Real> Product<T> {
@@ -51,68 +51,84 @@ impl<T: Real> Product<T> {
         let (kernels, [m, k, n]) = (machine.kernels, self.dims);
         let lanes = kernels.lanes;
         let width = kernels.panel_width(n);
-        let (vectors, height) = (width / lanes, kernels.tile_rows[width / lanes - 1]);
+        let height = kernels.tile_rows[width / lanes - 1];
 
         // Packing pays once an operand is reused enough, unless it is so compact that the first-level cache holds it.
         let spread = |stride: isize| stride.unsigned_abs().saturating_mul(k * size_of::<T>()) > 32 << 10;
         let pack_b = self.b.strides[1] != 1 || (m > 4 * height && spread(self.b.strides[0]));
-        let pack_a =
-            self.a.strides[0] == 1 && self.a.strides[1] > BAND as isize && n > 2 * width && spread(self.a.strides[1]);
+        let pack_a = self.a.strides[0] == 1 && self.a.strides[1] > 16 && n > 2 * width && spread(self.a.strides[1]);
         // Where `b` streams from memory in place, the prefetcher can follow only a few of its rows.
         let streams = !pack_b && n > width && k.saturating_mul(n) > machine.cache;
-        let depth = even_size(k, if streams { (4 * m).clamp(8, 32) } else { (machine.cache / width).min(512) });
+        let deepest = (machine.cache / width).min(if pack_a { 256 } else { 512 });
+        let depth = even_size(k, if streams { (4 * m).clamp(8, 32) } else { deepest });
         let span = width * even_size(n.div_ceil(width), machine.cache / (depth * width));
+        let band = if pack_a { even_size(m, 2 * BAND) } else { m };
 
-        let b_room = depth * if pack_b { span } else { width };
-        let mut scratch = Scratch::<T>::new(b_room + if pack_a { depth * BAND } else { 0 });
-        let packed_b = scratch.start();
-        let packed_a = packed_b.wrapping_add(b_room);
+        // The spare line keeps panels from sharing cache sets, and takes what packing spills.
+        let [a_step, b_step] = [height, width].map(|lines| depth * lines + 64 / size_of::<T>());
+        let b_room = b_step * if pack_b { span / width } else { 1 };
+        let mut scratch = Scratch::<T>::new(b_room + if pack_a { band.div_ceil(height) * a_step } else { 0 });
+        let packed_b = Panels { start: scratch.start(), width, pitch: width, step: b_step };
 
         for columns in blocks(0..n, span) {
+            let (whole, rest) = (columns.len() / width, columns.len() % width);
             for sum in blocks(0..k, depth) {
-                // A panel that ends within a vector is always packed, so that no load passes the end of `b`.
-                let packed_at = |panel: &Range<usize>| match pack_b {
-                    true => Some(packed_b.wrapping_add((panel.start - columns.start) * depth)),
-                    false => (panel.len() & (lanes - 1) != 0).then_some(packed_b),
-                };
-                for panel in blocks(columns.clone(), width) {
-                    if let Some(to) = packed_at(&panel) {
-                        // SAFETY: the panel lies in `b`, and `b_room` counts it.
-                        unsafe {
-                            pack(machine, self.b.from(sum.start, panel.start), [sum.len(), panel.len()], to, width)
-                        };
+                // The whole panels, and then what is left: where they start, and the steps to the next row and panel.
+                let b = self.b.from(sum.start, columns.start);
+                let mut sources = [0, whole].map(|panel| (b.from(0, panel * width).start, b.strides[0], width));
+                // SAFETY: the block lies in `b`, and `b_room` counts its panels.
+                unsafe {
+                    if pack_b {
+                        pack_panels(machine, b, [sum.len(), columns.len()], packed_b);
+                        sources = [0, whole]
+                            .map(|panel| (packed_b.start.add(panel * b_step).cast_const(), width as isize, b_step));
+                    } else if !rest.is_multiple_of(lanes) {
+                        // A panel that ends within a vector is always packed, so that no load passes the end of `b`.
+                        pack_panels(machine, b.from(0, whole * width), [sum.len(), rest], packed_b);
+                        sources[1] = (packed_b.start, width as isize, b_step);
                     }
                 }
-                for band in blocks(0..m, BAND) {
-                    let mut a = self.a.from(band.start, sum.start);
-                    if pack_a {
-                        // SAFETY: the band lies in `a`, and the scratch has `depth * BAND` elements for it.
-                        a = unsafe { pack(machine, a.transposed(), [sum.len(), band.len()], packed_a, BAND) }
-                            .transposed();
-                    }
-                    for rows in blocks(0..band.len(), even_size(band.len(), height)) {
-                        for panel in blocks(columns.clone(), width) {
-                            let (b, b_step) = match packed_at(&panel) {
-                                Some(packed) => (packed.cast_const(), width as isize),
-                                None => (self.b.from(sum.start, panel.start).start, self.b.strides[0]),
-                            };
-                            let vectors = if panel.len() == width { vectors } else { panel.len().div_ceil(lanes) };
-                            let out = self.out.wrapping_add((band.start + rows.start) * self.out_stride + panel.start);
-                            let job = Tile {
-                                a: a.from(rows.start, 0).start,
-                                a_stride: a.strides[0],
-                                b: [b; 4],
-                                loops: [Loop::ONCE, Loop::ONCE, Loop { count: sum.len(), a: a.strides[1], b: b_step }],
-                                out: [out; 4],
-                                out_stride: self.out_stride,
-                                last_lanes: panel.len() - (vectors - 1) * lanes,
-                                accumulate: sum.start > 0,
-                            };
-                            // SAFETY: the tile lies within the operands and the result, and `b` has whole vectors.
-                            unsafe { kernels.tile(rows.len(), vectors)(&job) };
+                let parts = [(0, whole, width), (whole * width, usize::from(rest > 0), rest)];
+                let vectors = parts.map(|(.., width)| width.div_ceil(lanes));
+                for band in blocks(0..m, band) {
+                    for run in even_runs(band.len(), height).into_iter().filter(|run| run.count > 0) {
+                        let first = band.start + run.start;
+                        let (mut a, mut next) = (self.a.from(first, sum.start), run.size as isize * self.a.strides[0]);
+                        if pack_a {
+                            let start = packed_b.start.wrapping_add(b_room);
+                            let to = Panels { start, width: run.size, pitch: run.size, step: a_step };
+                            // SAFETY: the rows lie in `a`, and the scratch has a panel for each tile of a band.
+                            unsafe { (kernels.deal_rows)(a.transposed(), [sum.len(), run.count * run.size], to) };
+                            (a, next) = (Matrix { start, strides: [1, run.size as isize] }, a_step as isize);
                         }
-                        if columns.end == n && sum.end == k {
-                            done(band.start + rows.start..band.start + rows.end);
+                        for tile in 0..run.count {
+                            let row = first + tile * run.size;
+                            for part in 0..2 {
+                                let ((column, count, width), (b, down, across)) = (parts[part], sources[part]);
+                                if count == 0 {
+                                    continue;
+                                }
+                                let job = Tile {
+                                    a: a.start.wrapping_offset(tile as isize * next),
+                                    a_stride: a.strides[0],
+                                    b: [b; 4],
+                                    loops: [
+                                        Loop::ONCE,
+                                        Loop::ONCE,
+                                        Loop { count: sum.len(), a: a.strides[1], b: down },
+                                    ],
+                                    out: [self.out.wrapping_add(row * self.out_stride + columns.start + column); 4],
+                                    out_stride: self.out_stride,
+                                    last_lanes: width - (vectors[part] - 1) * lanes,
+                                    accumulate: sum.start > 0,
+                                    repeat: Repeat { count, a: 0, b: across, out: width },
+                                };
+                                // SAFETY: the tiles lie within the operands and the result, and `b` has whole vectors.
+                                unsafe { kernels.tile(run.size, vectors[part])(&job) };
+                            }
+                            if columns.end == n && sum.end == k {
+                                done(row..row + run.size);
+                            }
                         }
                     }
                 }

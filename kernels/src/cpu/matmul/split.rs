@@ -27,6 +27,21 @@ pub fn even_size(total: usize, limit: usize) -> usize {
     if total <= limit { total.max(1) } else { total.div_ceil(total.div_ceil(limit.max(1))) }
 }
 
+/// `count` blocks of `size`, from `start` on.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub start: usize,
+    pub size: usize,
+    pub count: usize,
+}
+
+/// The fewest blocks of at most `limit` that make up `total`, which is not zero. Their sizes differ by one at most.
+pub fn even_runs(total: usize, limit: usize) -> [Run; 2] {
+    let blocks = total.div_ceil(limit);
+    let (size, longer) = (total / blocks, total % blocks);
+    [Run { start: 0, size: size + 1, count: longer }, Run { start: longer * (size + 1), size, count: blocks - longer }]
+}
+
 /// Piece `index` of `0..total` cut into `pieces` nearly equal ones, at multiples of `unit`. It may be empty.
 pub fn share(total: usize, unit: usize, pieces: usize, index: usize) -> Range<usize> {
     if pieces == 1 {

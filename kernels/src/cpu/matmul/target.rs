@@ -32,6 +32,22 @@ pub trait Target: Simd {
         a.mul_add(b, sum)
     }
 
+    /// Swaps the lanes of the first vectors with their numbers.
+    #[inline(always)]
+    fn transpose<T: Real>(self, square: &mut [Vector<Self, T>; MAX_LANES]) {
+        transpose_by_interleaving::<Self, T>(square);
+    }
+
+    /// Starts to fetch the cache line at `address`, which need not be valid.
+    #[inline(always)]
+    fn prefetch<T>(self, _address: *const T) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: prefetching never faults.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast())
+        };
+    }
+
     /// Reads `count` elements, at most a vector's worth. The other lanes are zero.
     ///
     /// # Safety
@@ -53,6 +69,17 @@ pub trait Target: Simd {
                 // SAFETY: only the first `count` elements are written.
                 unsafe { to.add(lane).write(vector[lane]) };
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn transpose_by_interleaving<S: Simd, T: Real>(square: &mut [Vector<S, T>; MAX_LANES]) {
+    let half = Vector::<S, T>::LEN / 2;
+    for _ in 0..Vector::<S, T>::LEN.ilog2() {
+        let before = *square;
+        for i in 0..half {
+            (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + half]);
         }
     }
 }
@@ -86,7 +113,7 @@ macro_rules! assume {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Real, Target, Vector};
+    use super::{MAX_LANES, Real, Target, Vector, transpose_by_interleaving};
     use fearless_simd::x86::{Avx2, Avx512, Sse2};
     use std::arch::x86_64::*;
     use std::mem::transmute_copy;
@@ -127,6 +154,29 @@ mod x86 {
         const TILE_ROWS: [usize; 4] = [8, 6, 0, 0];
         const DOTS: [usize; 2] = [4, 3];
         assume!();
+
+        /// Moving lanes between halves is slow here. This does so once, and interleaving does so in every round.
+        #[inline(always)]
+        fn transpose<T: Real>(self, square: &mut [Vector<Self, T>; MAX_LANES]) {
+            if size_of::<T>() != 4 {
+                return transpose_by_interleaving::<Self, T>(square);
+            }
+            // SAFETY: the token proves AVX2, and both types are 256 bits of lanes.
+            unsafe {
+                let mut rows: [__m256; 8] = transmute_copy(square);
+                for _ in 0..2 {
+                    let before = rows;
+                    for (from, to) in [(0, 0), (1, 2), (4, 4), (5, 6)] {
+                        rows[to] = _mm256_unpacklo_ps(before[from], before[from + 2]);
+                        rows[to + 1] = _mm256_unpackhi_ps(before[from], before[from + 2]);
+                    }
+                }
+                for i in 0..4 {
+                    square[i] = transmute_copy(&_mm256_permute2f128_ps::<0x20>(rows[i], rows[i + 4]));
+                    square[i + 4] = transmute_copy(&_mm256_permute2f128_ps::<0x31>(rows[i], rows[i + 4]));
+                }
+            }
+        }
 
         #[inline(always)]
         unsafe fn load_first<T: Real>(self, from: *const T, count: usize) -> Vector<Self, T> {

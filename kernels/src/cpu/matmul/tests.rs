@@ -23,7 +23,12 @@ pub fn values<T: Sample>(rng: &mut Rng, length: usize) -> Vec<T> {
 
 /// Asserts that `compute` reports each element once, with the expected value, and never writes it again,
 /// nor anything around the result.
-pub fn assert_computes<T: Sample>(expected: &[f64], case: &str, compute: impl FnOnce(*mut T, Finished)) {
+pub fn assert_computes<T: Sample>(
+    expected: &[f64],
+    tolerance: f64,
+    case: &str,
+    compute: impl FnOnce(*mut T, Finished),
+) {
     const MARGIN: usize = 32;
     let mark = T::from(0.5f32);
     let mut out = vec![mark; expected.len() + 2 * MARGIN];
@@ -41,7 +46,8 @@ pub fn assert_computes<T: Sample>(expected: &[f64], case: &str, compute: impl Fn
     assert!(out.iter().all(|&value| value == mark), "{case}: a stray write");
     for (index, (seen, &expected)) in seen.into_inner().unwrap().into_iter().zip(expected).enumerate() {
         let seen: f64 = seen.unwrap_or_else(|| panic!("{case}: element {index} was not reported")).into();
-        assert!(seen == expected || (seen.is_nan() && expected.is_nan()), "{case}: {seen} at {index}, not {expected}");
+        let agrees = seen == expected || (seen - expected).abs() <= tolerance || (seen.is_nan() && expected.is_nan());
+        assert!(agrees, "{case}: {seen} at {index}, not {expected}");
     }
 }
 
@@ -81,7 +87,7 @@ fn check_random_products<T: Sample>(cases: u64) {
                     .map(|view| Operand { start: view.as_ptr(), strides: view.strides().try_into().unwrap() });
                 let case = format!("seed {seed}, {:?}, strides {:?} and {:?}", [batch, m, k, n], a.strides, b.strides);
                 // SAFETY: the operands are live views, and `out` is as long as `expected`.
-                assert_computes(&expected, &case, |out, finished| unsafe {
+                assert_computes(&expected, 0.0, &case, |out, finished| unsafe {
                     run_on(&machine, [batch, m, k, n], a, b, out, finished)
                 });
             });
@@ -105,7 +111,7 @@ fn long_sums_do_not_stall() {
     let k = (1 << 24) + (1 << 20);
     let ones = Operand { start: &1f32, strides: [0; 3] };
     // SAFETY: every element of the operands is the same constant, and `out` has two elements.
-    assert_computes(&[k as f64; 2], "ones", |out, finished| unsafe {
+    assert_computes(&[k as f64; 2], 0.0, "ones", |out, finished| unsafe {
         run_on(&Machine { threads: 1, ..Machine::current() }, [1, 1, k, 2], ones, ones, out, finished)
     });
 }

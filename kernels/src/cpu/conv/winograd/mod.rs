@@ -1,222 +1,188 @@
-//! Three by three convolution with 16 multiplications for each tile of 2 by 2 results, in place of 36.
+//! Three by three convolution with 4 multiplications for each result, or with 2.25, in place of 9.
 //!
-//! Each tile of the source is mapped to 16 factors for each channel. Factor by factor, summing over channels is then
-//! a matrix product. In this smallest of Winograd's schemes no target pixel touches a pixel outside its own window, and
-//! rounding errors stay close to those of the plain sum. An infinite pixel may give NaN where that would give infinity.
+//! Each tile of the source is mapped to 16 or 36 factors for each channel. Factor by factor, summing over channels is
+//! then a matrix product. In the small scheme no target pixel touches a pixel outside its own window, and rounding
+//! errors stay close to those of the plain sum; an infinite pixel may give NaN where that would give infinity. In the
+//! large one, errors are a few times greater and go by the largest pixel of a tile. It leaves any block that is not
+//! finite to the small one.
 
+mod factors;
+mod gradient;
 mod pixels;
 mod transform;
 
-use super::all_finite;
+pub use gradient::weight_gradient;
+pub use transform::Scheme;
+
 use super::axis::Axis;
-use super::weight_gradient::Slice;
 use crate::cpu::matmul::Real;
 use crate::cpu::matmul::machine::Machine;
-use crate::cpu::matmul::microkernel::{Loop, Tile};
 use crate::cpu::matmul::pack::{Matrix, pack};
 use crate::cpu::matmul::scratch::Scratch;
-use crate::cpu::matmul::split::{Finished, Grid, Progress, Terms, blocks, even_size, share};
+use crate::cpu::matmul::split::{Finished, Grid, Progress, Terms, even_runs, pieces_for, share};
 use crate::cpu::threads;
 use crate::ir::ConvGeometry;
-use pixels::{Pixels, Planes, tiles};
-use transform::{Square, square, transform};
+use factors::{Factors, Products};
+use pixels::{Block, Pixels, Planes, tile_count, tiles};
+use transform::Square;
 
-/// Whether this method applies, and is likely to be faster than the plain sum.
-pub fn pays<T: Real>(machine: &Machine<T>, g: &ConvGeometry) -> bool {
+/// With fewer tiles at a time, fetching weights from beyond the cache would take longer than using them.
+const TILES_FOR_LARGE_WEIGHTS: usize = 48;
+
+/// The scheme that is likely to be fastest, if one applies and beats the plain sum.
+pub fn choose<T: Real>(machine: &Machine<T>, g: &ConvGeometry) -> Option<Scheme<T>> {
     if (g.window, g.stride, g.dilation, g.groups) != ([3; 2], [1; 2], [1; 2], 1) {
-        return false;
+        return None;
     }
-    let (lanes, batch, [height, width]) = (machine.kernels.lanes, g.batch as f64, g.output().map(|side| side as f64));
-    let [inputs, outputs] = [g.in_channels, g.out_channels].map(|channels| channels.next_multiple_of(lanes) as f64);
-    let tiles = batch * (height / 2.0).ceil() * (width / 2.0).ceil();
-    let own =
-        machine.cycles(16.0 * tiles * inputs * outputs, 24.0 * tiles * (inputs + outputs) + 40.0 * inputs * outputs);
-    let [inputs, outputs] = [g.in_channels, g.out_channels].map(|channels| channels as f64);
+    let (lanes, batch, size) = (machine.kernels.lanes, g.batch as f64, g.output());
+    let cycles = |scheme: &Scheme<T>| {
+        let [inputs, outputs] = [g.in_channels, g.out_channels].map(|channels| channels.next_multiple_of(lanes) as f64);
+        let tiles = batch * (size[0].div_ceil(scheme.tile) * size[1].div_ceil(scheme.tile)) as f64;
+        let moved = 1.5 * tiles * (inputs + outputs) + 2.5 * inputs * outputs;
+        scheme.factors() as f64 * machine.cycles(tiles * inputs * outputs, moved)
+    };
+    // The large scheme must be worth its larger errors.
+    let best = Scheme::LARGE.filter(|large| 1.15 * cycles(large) < cycles(&Scheme::SMALL)).unwrap_or(Scheme::SMALL);
+    let [inputs, outputs, height, width] = [g.in_channels, g.out_channels, size[0], size[1]].map(|count| count as f64);
     let taps = batch * (3.0 * height - 2.0) * (3.0 * width - 2.0);
-    own < machine
-        .cycles(taps * inputs * outputs, 3.0 * batch * height * width * (inputs + outputs) + 45.0 * inputs * outputs)
+    let moved = 3.0 * batch * height * width * (inputs + outputs) + 45.0 * inputs * outputs;
+    (cycles(&best) < machine.cycles(taps * inputs * outputs, moved)).then_some(best)
 }
 
-/// Sixteen matrices of `rows` by `pitch` elements: one for each factor of a tile.
-struct Factors<T> {
-    start: *mut T,
-    pitch: usize,
-    /// Elements from one matrix to the next.
-    stride: usize,
-    _scratch: Scratch<T>,
+/// Blocks of whole tiles that cover a target of `size`, with at most so many `tiles` in each.
+fn tile_blocks(batch: usize, size: [usize; 2], tile: usize, tiles: usize) -> Grid<3> {
+    let Grid { extents, shape } = Grid::contiguous([batch, size[0].div_ceil(tile), size[1].div_ceil(tile)], tiles);
+    let in_pixels = |[images, rows, columns]: [usize; 3]| [images, rows * tile, columns * tile];
+    Grid { extents: in_pixels(extents), shape: in_pixels(shape) }
 }
 
-// SAFETY: this only hands out addresses. Those who write to them keep to disjoint parts.
-unsafe impl<T: Real> Sync for Factors<T> {}
-
-impl<T: Real> Factors<T> {
-    fn new(machine: &Machine<T>, rows: usize, columns: usize) -> Self {
-        let pitch = columns.next_multiple_of(machine.kernels.lanes);
-        // An odd number of cache lines, so that a tile's factors fall in different sets of the cache.
-        let stride = ((rows * pitch * size_of::<T>()).div_ceil(64) | 1) * 64 / size_of::<T>();
-        let mut scratch = Scratch::new(16 * stride);
-        Self { start: scratch.start(), pitch, stride, _scratch: scratch }
-    }
-
-    #[inline(always)]
-    fn at(&self, factor: usize, row: usize) -> *mut T {
-        self.start.wrapping_add(factor * self.stride + row * self.pitch)
-    }
-
-    #[inline(always)]
-    fn row(&self, row: usize) -> Square<T, 4> {
-        square(|down, across| self.at(4 * down + across, row))
-    }
-}
-
-/// Blocks of the tiles of a target of `size`, at least `pieces` of them if that can be, whose pixels fit the cache.
-fn tile_blocks<T: Real>(
-    machine: &Machine<T>,
-    batch: usize,
-    size: [usize; 2],
-    channels: usize,
-    pieces: usize,
-) -> Grid<3> {
-    let extents = [batch, size[0].div_ceil(2), size[1].div_ceil(2)];
-    // With too few tiles, fetching the weights would take longer than using them.
-    let tiles = (machine.cache / 6 / channels).max(48).min(extents.iter().product::<usize>().div_ceil(pieces));
-    Grid::contiguous(extents, tiles)
-}
-
-/// Multiplies `a`, of `shape`, by one panel of `vectors` vectors whose rows start `b_pitch` elements apart.
-unsafe fn multiply_panel<T: Real>(
-    machine: &Machine<T>,
-    (a, [m, k]): (Matrix<T>, [usize; 2]),
-    (b, b_pitch): (*const T, usize),
-    (out, out_stride): (*mut T, usize),
-    vectors: usize,
-    accumulate: bool,
-) {
-    let kernels = machine.kernels;
-    for rows in blocks(0..m, even_size(m, kernels.tile_rows[vectors - 1])) {
-        let job = Tile {
-            a: a.from(rows.start, 0).start,
-            a_stride: a.strides[0],
-            b: [b; 4],
-            loops: [Loop::ONCE, Loop::ONCE, Loop { count: k, a: a.strides[1], b: b_pitch as isize }],
-            out: [out.wrapping_add(rows.start * out_stride); 4],
-            out_stride,
-            last_lanes: kernels.lanes,
-            accumulate,
-        };
-        // SAFETY: the caller vouches for all three matrices, in whole vectors.
-        unsafe { kernels.tile(rows.len(), vectors)(&job) };
-    }
-}
-
-/// The weights as factors, with a row for each panel of `width` target channels and each source channel.
+/// The weights as factors, with a row for each source channel and a column for each target channel.
 fn weight_factors<T: Real>(
     machine: &Machine<T>,
+    scheme: &Scheme<T>,
     w: &[T],
     [from, to]: [usize; 2],
     backward: bool,
-    width: usize,
 ) -> Factors<T> {
-    let rows = to.div_ceil(width) * from;
-    let factors = Factors::new(machine, rows, width);
+    let (factors, width) = (Factors::by_panel(machine, scheme, from, to), machine.kernels.panel_width(to));
     let [source_step, target_step] = if backward { [9 * to, 9] } else { [9, 9 * from] };
-    let tasks = machine.threads_for(w.len() as f64);
+    let tasks = machine.threads_for(2.0 * w.len() as f64);
     threads::for_each(tasks, |task| {
-        let mut scratch = Scratch::<T>::new(9 * width);
-        let taps = scratch.start();
-        let window = square(|down, across| {
-            let tap = 3 * down + across;
-            taps.wrapping_add(if backward { 8 - tap } else { tap } * width)
-        });
-        for row in share(rows, 1, tasks, task) {
-            let (first, source) = (row / from * width, row % from);
-            let (start, channels) = (w[source * source_step + first * target_step..].as_ptr(), width.min(to - first));
+        let (mut scratch, factors) = (Scratch::<T>::new(9 * width), &factors);
+        let taps = Square::dense(scratch.start(), 3, width);
+        let window = if backward { taps.reversed(3) } else { taps };
+        for row in share(to.div_ceil(width) * from, 1, tasks, task) {
+            let (panel, source) = (row / from, row % from);
+            let start = w[source * source_step + panel * width * target_step..].as_ptr();
+            let channels = width.min(to - panel * width);
             // SAFETY: these windows lie in `w`, the scratch holds them, and only this task has this row.
             unsafe {
-                pack(machine, Matrix { start, strides: [1, target_step as isize] }, [9, channels], taps, width);
-                transform::<T, 3, 4>(machine, 1, channels, |_| (window, factors.row(row)));
+                pack(machine, Matrix { start, strides: [1, target_step as isize] }, [9, channels], taps.start, width);
+                (scheme.from_weights)(
+                    machine.level,
+                    window,
+                    factors.matrices.square(scheme.side(), source, panel),
+                    channels,
+                );
             }
         }
     });
     factors
 }
 
+/// One thread's buffers for blocks of a pass from source images to target images.
+struct Bench<'a, T: Real> {
+    machine: &'a Machine<T>,
+    channels: [usize; 2],
+    source: Pixels<T>,
+    target: Pixels<T>,
+}
+
+impl<T: Real> Bench<'_, T> {
+    /// Makes the target's pixels from the source's, and returns whether the scheme could.
+    unsafe fn compute(&self, block: &Block, scheme: &Scheme<T>, weights: &Factors<T>) -> bool {
+        let (machine, kernels, [from, to]) = (self.machine, self.machine.kernels, self.channels);
+        let count = tile_count(block, scheme.tile);
+        // While the weights stay in cache, the fewest tiles that fill a kernel keep all else closest.
+        let height = kernels.tile_rows[kernels.panel_width(to) / kernels.lanes - 1];
+        let strip = count.min(if weights.len <= machine.cache { height } else { TILES_FOR_LARGE_WEIGHTS });
+        let buffers = [from, to].map(|channels| Factors::by_row(machine, scheme, strip, channels));
+        let [inputs, products] = buffers.each_ref().map(|buffer| buffer.matrices);
+        let (mut sources, mut targets) = (tiles(block, scheme.tile), tiles(block, scheme.tile));
+        let (side, mut finite) = (scheme.side(), true);
+        for rows in even_runs(count, strip).into_iter().flat_map(|run| std::iter::repeat_n(run.size, run.count)) {
+            // SAFETY: each buffer was made for these blocks, strips and channels.
+            unsafe {
+                for (row, tile) in (0..rows).zip(&mut sources) {
+                    (scheme.from_source)(machine.level, self.source.square(tile), inputs.square(side, row, 0), from);
+                }
+                let (factors, dims) = (scheme.factors(), [rows, from, to]);
+                Products { factors, dims, a: inputs, b: weights.matrices, out: products, accumulate: false }
+                    .compute(machine);
+                for (row, tile) in (0..rows).zip(&mut targets) {
+                    finite &=
+                        (scheme.to_target)(machine.level, products.square(side, row, 0), self.target.square(tile), to);
+                }
+            }
+        }
+        finite
+    }
+}
+
 /// Computes `y` from `x`, or if `backward`, `dx` from `dy`. The weights must be finite, since they multiply padding.
 ///
 /// # Safety
-/// [`pays`] holds, no size is zero, the slices have the lengths that `g` gives, and `out` has room for the result.
+/// [`choose`] gave the scheme, no size is zero, the source and the weights have the lengths that `g` gives, and `out`
+/// has room for the result.
 pub unsafe fn correlate<T: Real>(
     machine: &Machine<T>,
+    scheme: &Scheme<T>,
     g: &ConvGeometry,
     backward: bool,
-    source: &[T],
-    w: &[T],
+    [source, w]: [&[T]; 2],
     out: *mut T,
     finished: Finished,
 ) {
-    let (kernels, axes) = (machine.kernels, Axis::both(g, backward));
-    let [from, to] = if backward { [g.out_channels, g.in_channels] } else { [g.in_channels, g.out_channels] };
+    let axes = Axis::both(g, backward);
+    let channels @ [from, to] =
+        if backward { [g.out_channels, g.in_channels] } else { [g.in_channels, g.out_channels] };
     let padding = g.padding.map(|padding| if backward { 2 - padding as isize } else { padding as isize });
-    let (size, width) = (axes.map(|axis| axis.target), kernels.panel_width(to));
-    let weights = weight_factors(machine, w, [from, to], backward, width);
+    let (size, tile) = (axes.map(|axis| axis.target), scheme.tile);
+    let weights = weight_factors(machine, scheme, w, channels, backward);
 
     let threads = machine.threads_for(machine.cycles(super::multiply_adds(g) / 2.0, 0.0));
-    let grid = tile_blocks(machine, g.batch, size, from + to, threads);
-    let whole_images = grid.shape[1..] == grid.extents[1..];
-    let strip = even_size(grid.shape.iter().product(), if 16 * from * to <= machine.cache { 24 } else { 64 });
+    let fitting = machine.cache / 4 / (tile * tile * (from + to));
+    let most = if weights.len <= machine.cache { fitting.max(8) } else { fitting.max(TILES_FOR_LARGE_WEIGHTS) };
+    let all_tiles = tile_count(&[0..g.batch, 0..size[0], 0..size[1]], tile);
+    let grid = tile_blocks(g.batch, size, tile, most.min(all_tiles.div_ceil(threads)));
+    // A thread that computes whole images can run their epilogue at once.
+    let bundles = g.batch.div_ceil(grid.shape[0]);
+    let whole_images = bundles == grid.count() || pieces_for(bundles, threads) == 1;
+    let unit = if whole_images { grid.count() / bundles } else { 1 };
+    let tasks = if threads == 1 { 1 } else { (grid.count() / unit).min(4 * threads) };
     let image = to * size[0] * size[1];
     let result = Terms::new(out, g.batch * image, 1);
-    let tasks = if threads == 1 { 1 } else { grid.count().min(4 * threads) };
     threads::for_each(tasks, |task| {
-        let (start, source_size) = (source.as_ptr().cast_mut(), axes.map(|axis| axis.source));
-        let source = Planes { start, all_channels: from, channels: 0..from, size: source_size, padding };
-        let target = Planes { start: result.term(0), all_channels: to, channels: 0..to, size, padding: [0; 2] };
-        let mut source = Pixels::<T, 4>::new(machine, source, grid.shape);
-        let mut target = Pixels::<T, 2>::new(machine, target, grid.shape);
-        let (inputs, products) = (Factors::new(machine, strip, from), Factors::new(machine, strip, to));
-        let mut progress = Progress::new(finished);
-        for block in share(grid.count(), 1, tasks, task).map(|index| grid.block(index)) {
-            source.cover(&block);
-            target.cover(&block);
-            let (mut next_source, mut next_target) = (tiles(&block), tiles(&block));
-            // SAFETY: each buffer was made for these blocks and strips, and no other task has this block.
+        let pixels = |start, channels, size, padding, margin| {
+            let planes = Planes { start, all_channels: channels, channels: 0..channels, size, padding, margin };
+            Pixels::new(machine, planes, grid.shape)
+        };
+        let source = pixels(source.as_ptr().cast_mut(), from, axes.map(|axis| axis.source), padding, 2);
+        let bench = Bench { machine, channels, source, target: pixels(result.term(0), to, size, [0; 2], 0) };
+        let (mut progress, mut small_weights) = (Progress::new(finished), None);
+        for index in share(grid.count(), unit, tasks, task) {
+            let block = grid.block(index);
+            // SAFETY: the buffers were made for these blocks, and no other task has this one.
             unsafe {
-                source.exchange(machine, kernels.gather);
-                for count in blocks(0..block.iter().map(|range| range.len()).product(), strip).map(|tiles| tiles.len())
-                {
-                    transform(
-                        machine,
-                        count,
-                        from,
-                        #[inline(always)]
-                        |row| (source.tile(next_source()), inputs.row(row)),
-                    );
-                    for factor in 0..16 {
-                        let a = Matrix { start: inputs.at(factor, 0), strides: [inputs.pitch as isize, 1] };
-                        for (panel, channels) in blocks(0..to, width).enumerate() {
-                            let b = (weights.at(factor, panel * from).cast_const(), width);
-                            let out = (products.at(factor, 0).add(channels.start), products.pitch);
-                            multiply_panel(
-                                machine,
-                                (a, [count, from]),
-                                b,
-                                out,
-                                channels.len().div_ceil(kernels.lanes),
-                                false,
-                            );
-                        }
-                    }
-                    transform(
-                        machine,
-                        count,
-                        to,
-                        #[inline(always)]
-                        |row| (products.row(row), target.tile(next_target())),
-                    );
+                bench.source.gather(machine, &block);
+                if !bench.compute(&block, scheme, &weights) {
+                    let weights = small_weights
+                        .get_or_insert_with(|| weight_factors(machine, &Scheme::SMALL, w, channels, backward));
+                    bench.compute(&block, &Scheme::SMALL, weights);
                 }
-                target.exchange(machine, kernels.scatter);
+                bench.target.scatter(machine, &block);
             }
-            if whole_images {
+            if whole_images && (index + 1).is_multiple_of(unit) {
                 progress.advance(block[0].start * image..block[0].end * image);
             }
         }
@@ -225,76 +191,5 @@ pub unsafe fn correlate<T: Real>(
     if !whole_images {
         // SAFETY: the blocks have covered the result.
         unsafe { result.finish(machine, finished) };
-    }
-}
-
-/// Computes a slice of `dw` whose output channels fit one panel, and returns whether it is finite. If not, it is of no
-/// use: here a NaN also reaches weights that do not depend on it.
-///
-/// # Safety
-/// [`pays`] holds, `dy` and `x` have the lengths that `g` gives, and only this thread has the slice.
-pub unsafe fn weight_gradient<T: Real>(
-    machine: &Machine<T>,
-    g: &ConvGeometry,
-    dy: &[T],
-    x: &[T],
-    slice: &Slice<T>,
-) -> bool {
-    let (kernels, size) = (machine.kernels, g.output());
-    let (from, to) = (slice.inputs.len(), slice.outputs.len());
-    let grid = tile_blocks(machine, g.batch, size, from + to, slice.terms);
-    let strip = even_size(grid.shape.iter().product(), 64);
-    let planes = |values: &[T], all_channels, channels, size, padding| Planes {
-        start: values.as_ptr().cast_mut(),
-        all_channels,
-        channels,
-        size,
-        padding,
-    };
-    let x = planes(x, g.in_channels, slice.inputs.clone(), g.input, g.padding.map(|padding| padding as isize));
-    let dy = planes(dy, g.out_channels, slice.outputs.clone(), size, [0; 2]);
-    let (mut x, mut dy) = (Pixels::<T, 4>::new(machine, x, grid.shape), Pixels::<T, 2>::new(machine, dy, grid.shape));
-    let (inputs, gradients) = (Factors::new(machine, strip, from), Factors::new(machine, strip, to));
-    let sums = Factors::new(machine, from, to);
-    let (width, vectors) = (sums.pitch, to.div_ceil(kernels.lanes));
-    // `[weight, output channel]`.
-    let mut scratch = Scratch::<T>::new(9 * from * width);
-    let weights = scratch.start();
-
-    // SAFETY: each buffer was made for these blocks, strips and channels. Zero bits are the float zero.
-    unsafe {
-        sums.start.write_bytes(0, 16 * sums.stride);
-        for block in share(grid.count(), 1, slice.terms, slice.term).map(|index| grid.block(index)) {
-            x.cover(&block);
-            x.exchange(machine, kernels.gather);
-            dy.cover(&block);
-            dy.exchange(machine, kernels.gather);
-            let (mut next_x, mut next_dy) = (tiles(&block), tiles(&block));
-            for count in blocks(0..block.iter().map(|range| range.len()).product(), strip).map(|tiles| tiles.len()) {
-                transform(
-                    machine,
-                    count,
-                    from,
-                    #[inline(always)]
-                    |row| (x.tile(next_x()), inputs.row(row)),
-                );
-                transform(
-                    machine,
-                    count,
-                    to,
-                    #[inline(always)]
-                    |row| (dy.tile(next_dy()), gradients.row(row)),
-                );
-                for factor in 0..16 {
-                    let a = Matrix { start: inputs.at(factor, 0), strides: [1, inputs.pitch as isize] };
-                    let b = (gradients.at(factor, 0).cast_const(), width);
-                    multiply_panel(machine, (a, [from, count]), b, (sums.at(factor, 0), width), vectors, true);
-                }
-            }
-        }
-        let window = |input: usize| square(|down, across| weights.add((9 * input + 3 * down + across) * width));
-        transform::<T, 4, 3>(machine, from, to, |input| (sums.row(input), window(input)));
-        slice.write_transposed(machine, weights, 9 * from, width);
-        all_finite(std::slice::from_raw_parts(weights, 9 * from * width))
     }
 }

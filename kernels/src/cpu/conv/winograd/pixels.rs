@@ -1,6 +1,6 @@
 //! The pixels under a block of tiles, kept with their channels side by side.
 
-use super::transform::{Square, square};
+use super::transform::Square;
 use crate::cpu::matmul::Real;
 use crate::cpu::matmul::machine::Machine;
 use crate::cpu::matmul::pack::Transposition;
@@ -8,112 +8,128 @@ use crate::cpu::matmul::scratch::Scratch;
 use crate::cpu::matmul::split::blocks;
 use std::ops::Range;
 
-/// Some images, and some rows and columns of their tiles.
+/// Some images, and some rows and columns of the target. It is cut into tiles from its corner, and may overhang.
 pub type Block = [Range<usize>; 3];
 
-/// The image, row and column of each tile of a block.
-pub fn tiles(block: &Block) -> impl FnMut() -> [usize; 3] + use<> {
-    let ([_, rows, columns], mut next) = (block.clone(), block.each_ref().map(|range| range.start));
-    move || {
-        let tile @ [image, row, column] = next;
-        next = match (column + 1 < columns.end, row + 1 < rows.end) {
-            (true, _) => [image, row, column + 1],
-            (false, true) => [image, row + 1, columns.start],
-            (false, false) => [image + 1, rows.start, columns.start],
-        };
-        tile
-    }
+/// Where in a block each of its tiles starts.
+pub fn tiles(block: &Block, tile: usize) -> impl Iterator<Item = [usize; 3]> + use<> {
+    let [images, rows, columns] = block.each_ref().map(Range::len);
+    std::iter::successors(Some([0; 3]), move |&[image, row, column]| {
+        if column + tile < columns {
+            Some([image, row, column + tile])
+        } else if row + tile < rows {
+            Some([image, row + tile, 0])
+        } else {
+            (image + 1 < images).then_some([image + 1, 0, 0])
+        }
+    })
+}
+
+pub fn tile_count(block: &Block, tile: usize) -> usize {
+    block[0].len() * block[1].len().div_ceil(tile) * block[2].len().div_ceil(tile)
 }
 
 /// A dense batch of images, and the channels of it that matter.
+#[derive(Clone)]
 pub struct Planes<T> {
     pub start: *mut T,
     pub all_channels: usize,
     pub channels: Range<usize>,
     pub size: [usize; 2],
-    /// How far before the first pixel the first tile starts.
+    /// How far before the target's first pixel its window starts here, and how many more pixels than one it spans.
     pub padding: [isize; 2],
+    pub margin: usize,
 }
 
-/// Pixels for tiles of `SIDE` by `SIDE`, which start at every second row and column.
-pub struct Pixels<T, const SIDE: usize> {
+pub struct Pixels<T> {
     planes: Planes<T>,
-    /// The images, rows and columns that are held.
-    held: [Range<usize>; 3],
-    /// Elements from one pixel to the next.
-    pitch: usize,
-    /// A pixel that stands for all those outside the images, and then the held ones. It starts as zeros.
-    outside: *mut T,
+    /// Elements from one image, row and column to the next.
+    steps: [usize; 3],
+    start: *mut T,
     _scratch: Scratch<T>,
 }
 
-impl<T: Real, const SIDE: usize> Pixels<T, SIDE> {
+impl<T: Real> Pixels<T> {
     /// Makes room for blocks of at most `shape`.
-    pub fn new(machine: &Machine<T>, planes: Planes<T>, shape: [usize; 3]) -> Self {
+    pub fn new(machine: &Machine<T>, planes: Planes<T>, [images, rows, columns]: [usize; 3]) -> Self {
         let pitch = planes.channels.len().next_multiple_of(machine.kernels.lanes);
-        let [rows, columns] = [0, 1].map(|axis| planes.size[axis].min(2 * shape[axis + 1] + SIDE - 2));
-        let mut scratch = Scratch::<T>::new((1 + shape[0] * rows * columns) * pitch);
-        let outside = scratch.start();
-        // SAFETY: the scratch has room for this pixel, and zero bits are the float zero.
-        unsafe { outside.write_bytes(0, pitch) };
-        Self { planes, held: Default::default(), pitch, outside, _scratch: scratch }
-    }
-
-    /// Moves on to the pixels of `block`, without reading them.
-    pub fn cover(&mut self, block: &Block) {
-        let [rows, columns] = [0, 1].map(|axis| {
-            let clipped = |at: usize| at.saturating_add_signed(-self.planes.padding[axis]).min(self.planes.size[axis]);
-            clipped(2 * block[axis + 1].start)..clipped(2 * block[axis + 1].end + SIDE - 2)
-        });
-        self.held = [block[0].clone(), rows, columns];
+        let row = staggered::<T>((columns + planes.margin) * pitch);
+        let steps = [(rows + planes.margin) * row, row, pitch];
+        let mut scratch = Scratch::<T>::new(images * steps[0]);
+        Self { planes, steps, start: scratch.start(), _scratch: scratch }
     }
 
     #[inline(always)]
-    pub fn tile(&self, [image, row, column]: [usize; 3]) -> Square<T, SIDE> {
-        let [images, rows, columns] = &self.held;
-        // These wrap around before the start, so one comparison finds both edges.
-        let top = (2 * row).wrapping_add_signed(-self.planes.padding[0]).wrapping_sub(rows.start);
-        let left = (2 * column).wrapping_add_signed(-self.planes.padding[1]).wrapping_sub(columns.start);
-        let (height, width) = (rows.end - rows.start, columns.end - columns.start);
-        let first = (image - images.start) * height * width + 1;
-        let corner = first.wrapping_add(top.wrapping_mul(width)).wrapping_add(left).wrapping_mul(self.pitch);
-        square(|down, across| {
-            let inside = (top.wrapping_add(down) < height) & (left.wrapping_add(across) < width);
-            self.outside.wrapping_add(if inside {
-                corner.wrapping_add((down * width + across) * self.pitch)
-            } else {
-                0
-            })
+    pub fn square(&self, [image, row, column]: [usize; 3]) -> Square<T> {
+        let [next, down, across] = self.steps;
+        let start = self.start.wrapping_add(image * next + row * down + column * across);
+        Square { start, down: down as isize, across: across as isize }
+    }
+
+    /// Along each axis: how many pixels a block spans, which of them lie in the image, and where the first of those is.
+    fn spans(&self, block: &Block) -> [(usize, Range<usize>, usize); 2] {
+        [0, 1].map(|axis| {
+            let length = block[axis + 1].len() + self.planes.margin;
+            let first = block[axis + 1].start as isize - self.planes.padding[axis];
+            let held = |at: usize| (at as isize - first).clamp(0, length as isize) as usize;
+            (length, held(0)..held(self.planes.size[axis]), first.max(0) as usize)
         })
     }
 
-    /// Reads the held pixels with the `gather` kernel, or writes them back with `scatter`.
+    /// Reads a block's pixels, with zeros for those outside the images.
     ///
     /// # Safety
-    /// The block lies within the batch and the shape given to `new`. To scatter, only this thread has these pixels.
-    pub unsafe fn exchange(&self, machine: &Machine<T>, kernel: unsafe fn(&Transposition<T>)) {
-        let ([images, rows, columns], Planes { all_channels, size: [height, width], .. }) = (&self.held, &self.planes);
-        let rows_in_run = if columns.len() == *width { rows.len().max(1) } else { 1 };
-        for (index, image) in images.clone().enumerate() {
-            for channels in blocks(self.planes.channels.clone(), machine.kernels.lanes) {
-                for run in blocks(rows.clone(), rows_in_run) {
-                    let first = ((image * all_channels + channels.start) * height + run.start) * width + columns.start;
-                    let pixel = 1 + (index * rows.len() + run.start - rows.start) * columns.len();
-                    let job = Transposition {
-                        runs: std::array::from_fn(|lane| self.planes.start.wrapping_add(first + lane * height * width)),
-                        live: (1 << channels.len()) - 1,
-                        length: run.len() * columns.len(),
-                        vectors: self
-                            .outside
-                            .wrapping_add(pixel * self.pitch + channels.start - self.planes.channels.start),
-                        pitch: self.pitch,
-                        repeats: 1,
-                        run_step: 0,
-                    };
-                    // SAFETY: the held pixels lie within the images, and the scratch has room for them.
-                    unsafe { kernel(&job) };
+    /// The block lies within the batch and the shape given to `new`.
+    pub unsafe fn gather(&self, machine: &Machine<T>, block: &Block) {
+        let [(height, rows, _), (width, columns, _)] = self.spans(block);
+        for image in 0..block[0].len() {
+            for row in 0..height {
+                let inside = if rows.contains(&row) { columns.clone() } else { 0..0 };
+                for outside in [0..inside.start, inside.end..width].into_iter().filter(|run| !run.is_empty()) {
+                    let start = self.square([image, row, outside.start]).start;
+                    // SAFETY: the scratch holds these pixels, and zero bits are the float zero.
+                    unsafe { start.write_bytes(0, outside.len() * self.steps[2]) };
                 }
             }
         }
+        // SAFETY: the caller's promise.
+        unsafe { self.exchange(machine.kernels.gather, machine.kernels.lanes, block) }
     }
+
+    /// Writes those of a block's pixels that lie in the images.
+    ///
+    /// # Safety
+    /// As for [`Self::gather`], and only this thread has these pixels.
+    pub unsafe fn scatter(&self, machine: &Machine<T>, block: &Block) {
+        // SAFETY: the caller's promise.
+        unsafe { self.exchange(machine.kernels.scatter, machine.kernels.lanes, block) }
+    }
+
+    unsafe fn exchange(&self, kernel: unsafe fn(&Transposition<T>), lanes: usize, block: &Block) {
+        let Planes { start, all_channels, size: [height, width], .. } = self.planes;
+        let [(_, rows, top), (_, columns, left)] = self.spans(block);
+        for (index, image) in block[0].clone().enumerate() {
+            for channels in blocks(self.planes.channels.clone(), lanes) {
+                let first = ((image * all_channels + channels.start) * height + top) * width + left;
+                let corner = self.square([index, rows.start, columns.start]).start;
+                let job = Transposition {
+                    runs: std::array::from_fn(|lane| start.wrapping_add(first + lane * height * width)),
+                    live: (1 << channels.len()) - 1,
+                    length: columns.len(),
+                    vectors: corner.wrapping_add(channels.start - self.planes.channels.start),
+                    pitch: self.steps[2],
+                    repeats: rows.len(),
+                    run_step: width,
+                    vector_step: self.steps[1],
+                };
+                // SAFETY: these pixels lie within the images, and the scratch has room for them.
+                unsafe { kernel(&job) };
+            }
+        }
+    }
+}
+
+/// At least so many elements, as an odd number of cache lines, so that steps of this size spread over a cache's sets.
+pub fn staggered<T>(elements: usize) -> usize {
+    ((elements * size_of::<T>()).div_ceil(64) | 1) * 64 / size_of::<T>()
 }
