@@ -35,8 +35,8 @@ impl Compiled {
         gpu.faults.check()?;
         let alignment = gpu.device.limits().min_uniform_buffer_offset_alignment as usize / 4;
         let (mut dispatches, mut words, mut scratch_words) = (Vec::new(), Vec::new(), 0);
-        for kernel in &program.kernels {
-            let lowered = shader::lower(kernel)?;
+        for party in shader::share_dispatches(&program.kernels, gpu.limits.slots_per_kernel) {
+            let lowered = shader::lower(party.host, &party.riders)?;
             scratch_words = lowered.scratch_words.max(scratch_words);
             for pass in lowered.passes {
                 let (wanted, most) = (pass.bindings.len(), gpu.limits.slots_per_kernel + 1);

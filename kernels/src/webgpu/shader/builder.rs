@@ -176,8 +176,9 @@ impl Shader {
         format!("buffer{}[{position}] = {word};\n", self.bind(Resource::Scratch, Access::Write))
     }
 
-    pub fn finish(mut self, groups: usize, threads: usize) -> Result<Pass> {
-        let count = fit(groups)?;
+    /// The first `groups` workgroups run `work`, and those after them `ride`.
+    pub fn finish(mut self, groups: usize, riding_groups: usize, threads: usize) -> Result<Pass> {
+        let count = fit(groups.saturating_add(riding_groups))?;
         let height = count.div_ceil(MOST_GROUPS_A_DIMENSION);
         let width = count.div_ceil(height);
         self.set("groups", groups);
@@ -193,7 +194,7 @@ impl Shader {
             @compute @workgroup_size(THREADS)
             fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {{
                 let group = id.y * p.grid_width + id.x;
-                if group < p.groups {{ work(group, thread); }}
+                if group < p.groups {{ work(group, thread); }} else {{ ride((group - p.groups) * THREADS + thread); }}
             }}",
             String::from_iter(self.accessors),
             self.definitions

@@ -11,10 +11,12 @@ mod fold;
 mod library;
 mod pooling;
 mod product;
+mod riders;
 mod scatter;
 
 pub use builder::{Access, Pass, Resource, Word};
 pub use library::link;
+pub use riders::share_dispatches;
 
 use crate::ir::{Kernel, Reduce, ReduceOp, Routine};
 use crate::{DType, Result, ensure};
@@ -23,13 +25,15 @@ use fold::Fold;
 
 /// The passes of one kernel, which run in order.
 #[derive(Default)]
-pub struct Lowered {
+pub struct Lowered<'a> {
+    /// Element-wise kernels that the next pass takes along.
+    riders: &'a [&'a Kernel],
     pub passes: Vec<Pass>,
     /// The size of the buffer in which they hand each other partial results.
     pub scratch_words: usize,
 }
 
-impl Lowered {
+impl Lowered<'_> {
     /// Sets scratch memory aside, and gives the position of its first word.
     fn reserve(&mut self, words: usize) -> usize {
         let start = self.scratch_words;
@@ -38,8 +42,9 @@ impl Lowered {
     }
 
     /// Adds a pass of `groups` workgroups. The shader defines `fn work(group: u32, thread: u32)`.
-    fn push(&mut self, shader: Shader, groups: usize, threads: usize) -> Result<()> {
-        self.passes.push(shader.finish(groups, threads)?);
+    fn push(&mut self, mut shader: Shader, groups: usize, threads: usize) -> Result<()> {
+        let riding = riders::define(&mut shader, std::mem::take(&mut self.riders));
+        self.passes.push(shader.finish(groups, riding.div_ceil(threads), threads)?);
         Ok(())
     }
 
@@ -58,13 +63,13 @@ impl Lowered {
     }
 }
 
-pub fn lower(kernel: &Kernel) -> Result<Lowered> {
+pub fn lower<'a>(kernel: &Kernel, riders: &'a [&'a Kernel]) -> Result<Lowered<'a>> {
     let operands = kernel.routine.iter().flat_map(|call| &call.operands).map(|view| view.dtype);
-    let mut dtypes = kernel.dtypes().into_iter().chain(operands);
+    let mut dtypes = riders.iter().chain([&kernel]).flat_map(|kernel| kernel.dtypes()).chain(operands);
     ensure!(dtypes.all(|dtype| dtype != DType::F64), Unsupported, "webgpu: shaders have no float64");
     builder::fit(kernel.len)?;
 
-    let mut lowered = Lowered::default();
+    let mut lowered = Lowered { riders, ..Lowered::default() };
     match (&kernel.routine, &kernel.reduce) {
         (Some(call), _) => match &call.routine {
             Routine::Matmul => product::matmul(&call.operands).lower(&mut lowered, kernel)?,

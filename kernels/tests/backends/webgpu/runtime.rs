@@ -2,7 +2,7 @@
 
 use super::rig::{elementwise, gpu, program, read, routine, run, upload, view};
 use gradbook_kernels::DType::{F32, F64, I32, U8};
-use gradbook_kernels::ir::{BinaryOp, Instr, Kernel, Routine, View};
+use gradbook_kernels::ir::{BinaryOp, Instr, Kernel, Program, Routine, View};
 use gradbook_kernels::{Backend, Error, stats};
 
 /// Adds argument 0 to slot 0, in place.
@@ -54,6 +54,21 @@ fn a_steady_step_is_one_submission_and_allocates_nothing() {
         ..before
     };
     assert_eq!(stats::snapshot(), expected);
+}
+
+#[test]
+fn independent_updates_share_a_dispatch() {
+    let gpu = gpu();
+    let update = |slot: usize| {
+        let (mut kernel, view) = (increment(slot + 1), View::dense(slot, I32, slot + 1));
+        (kernel.body[0], kernel.stores[0].view) = (Instr::Load(view.clone()), view);
+        kernel
+    };
+    let updates = Program { slot_bytes: vec![12; 3], kernels: (0..3).map(update).collect(), stages: vec![] };
+    let (buffers, before) = ([(); 3].map(|()| upload(&gpu, &[1; 3])), stats::snapshot().dispatches);
+    gpu.compile(updates).unwrap().run(&buffers.each_ref(), &[4]).unwrap();
+    assert_eq!(buffers.each_ref().map(|buffer| read::<i32>(&gpu, buffer, 3)), [[5, 1, 1], [5, 5, 1], [5, 5, 5]]);
+    assert_eq!(stats::snapshot().dispatches - before, 1);
 }
 
 #[test]
