@@ -122,12 +122,17 @@ fn propagate(
 ) -> Result<()> {
     let output =
         operation.output.clone().map(|value| Tensor { value, device: grad.device, trace: Some(trace.clone()) });
-    let inputs = operation.inputs.iter().map(|input| saved(input, options)).collect::<Result<_>>()?;
-    let step = Step { grad, inputs, output, shared: Default::default() };
+    let mut step = Step { grad, inputs: Default::default(), output, shared: Default::default() };
+    for input in &operation.inputs {
+        step.inputs.push(saved(input, options)?);
+    }
     for (position, input) in operation.inputs.iter().enumerate() {
         if let Some(trace) = &input.trace {
-            let grad = (operation.rule)(&step, position)?.sum_to(&input.shape)?.cast(input.dtype)?;
-            frontier.add(trace, ops::to_device(&grad, input.device)?)?;
+            let mut grad = (operation.rule)(&step, position)?.sum_to(&input.layout.shape)?;
+            if (grad.dtype(), grad.device) != (input.dtype, input.device) {
+                grad = ops::to_device(&grad.cast(input.dtype)?, input.device)?;
+            }
+            frontier.add(trace, grad)?;
         }
     }
     Ok(())

@@ -1,8 +1,7 @@
 //! The tape: how each recorded tensor came from others.
 
 use crate::array::WeakArray;
-use crate::graph::Value;
-use crate::shape::Shape;
+use crate::graph::{SharedLayout, Value};
 use crate::{Array, DType, Device, Result, Tensor};
 use smallvec::SmallVec;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -51,7 +50,8 @@ pub(super) struct Operation {
 
 pub(super) struct Input {
     pub trace: Option<Trace>,
-    pub shape: Shape,
+    /// For its shape.
+    pub layout: SharedLayout,
     pub dtype: DType,
     pub device: Device,
     pub value: Option<Value>,
@@ -144,7 +144,7 @@ impl Tensor {
         };
         let saved = inputs.iter().enumerate().map(|(position, input)| Input {
             trace: input.trace.clone().filter(|_| input.is_tracked()),
-            shape: Shape::from_slice(input.shape()),
+            layout: input.value.layout.share(),
             dtype: input.dtype(),
             device: input.device,
             value: kept(position).then(|| input.value.clone()),

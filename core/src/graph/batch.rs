@@ -43,8 +43,18 @@ impl Hasher for Key {
 impl Key {
     fn write_axes(&mut self, layout: &Layout) {
         self.write_usize(layout.shape.len());
-        self.0.extend(layout.shape.iter().map(|&size| size as u64));
-        self.0.extend(layout.strides.iter().map(|&stride| stride as u64));
+        for (&size, &stride) in layout.shape.iter().zip(&layout.strides) {
+            self.0.extend([size as u64, stride as u64]);
+        }
+    }
+
+    /// Arguments are numbered in order, so it is enough to say that there is one.
+    fn write_source(&mut self, source: plan::Source, has_axes: bool) {
+        let (number, kind) = match source {
+            plan::Source::Constant(_, dtype) => (dtype as u64, 0),
+            plan::Source::Node(node, offset) => (node as u64, 1 + u64::from(offset.is_some())),
+        };
+        self.0.push(number << 3 | kind << 1 | u64::from(has_axes));
     }
 
     /// Leaves out what a run is given as an argument.
@@ -78,7 +88,7 @@ impl Description {
     /// Also spells the key out as `graph`, if the planner needs it.
     fn of(nodes: &[Rc<Node>], mut graph: Option<&mut plan::Graph>) -> Self {
         let mark = next_mark();
-        let mut this = Self { key: Key(Vec::with_capacity(nodes.len() * 24)), args: Vec::new(), inputs: Vec::new() };
+        let mut this = Self { key: Key(Vec::with_capacity(nodes.len() * 16)), args: Vec::new(), inputs: Vec::new() };
         let mut uses = vec![0; nodes.len()];
         (nodes[0].processor, nodes.len()).hash(&mut this.key);
         for (number, node) in nodes.iter().enumerate() {
@@ -93,6 +103,7 @@ impl Description {
             };
             let mut operands = Vec::new();
             for value in values {
+                let is_whole = value.is_whole();
                 let source = if let State::Constant(bits) = *value.node.state.borrow() {
                     plan::Source::Constant(this.push_arg(bits), value.dtype())
                 } else {
@@ -104,11 +115,16 @@ impl Description {
                     let number = value.node.mark.get().1;
                     uses[number] += 1;
                     // A view that could lie elsewhere in its node shares a plan with those that do.
-                    let fixed = value.layout.offset == 0 && value.layout.reach() == value.node.len;
+                    let fixed = is_whole || (value.layout.offset == 0 && value.layout.reach() == value.node.len);
                     plan::Source::Node(number, (!fixed).then(|| this.push_arg(value.layout.offset as u64)))
                 };
-                source.hash(&mut this.key);
-                this.key.write_axes(&value.layout);
+                // Only a routine tells the axes of a constant or of a whole node apart.
+                let has_axes = matches!(primitive, Primitive::Routine(_))
+                    || !(is_whole || matches!(source, plan::Source::Constant(..)));
+                this.key.write_source(source, has_axes);
+                if has_axes {
+                    this.key.write_axes(&value.layout);
+                }
                 if graph.is_some() {
                     operands.push(plan::Operand { source, layout: Layout { offset: 0, ..value.layout.clone() } });
                 }
@@ -120,7 +136,7 @@ impl Description {
         for (node, uses) in nodes.iter().chain(&this.inputs).zip(uses) {
             // One reference is the batch's own. Any beyond the batch's operands means that it is still wanted.
             let array = plan::Dense { len: node.len, dtype: node.dtype, wanted: Rc::strong_count(node) > uses + 1 };
-            (array.len, array.dtype, usize::from(array.wanted)).hash(&mut this.key);
+            this.key.0.extend([array.len as u64, (array.dtype as u64) << 1 | u64::from(array.wanted)]);
             if let Some(graph) = &mut graph {
                 graph.nodes.push(array);
             }

@@ -3,8 +3,10 @@
 mod batch;
 mod node;
 mod queue;
+mod shared_layout;
 mod value;
 
 pub(crate) use node::Primitive;
 pub(crate) use queue::{end_step, flush, mark_step};
+pub(crate) use shared_layout::SharedLayout;
 pub(crate) use value::Value;

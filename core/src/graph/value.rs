@@ -1,7 +1,7 @@
 //! An immutable view of a node, and the functions that record new nodes.
 
 use super::node::{Node, Primitive, State};
-use super::queue;
+use super::{SharedLayout, queue};
 use crate::layout::Layout;
 use crate::runtime::Processor;
 use crate::shape::{self, Tuple};
@@ -9,10 +9,15 @@ use crate::{DType, Device, Error, Result, Scalar, ensure};
 use std::rc::Rc;
 
 /// An empty value is always a constant, so no kernel or buffer is ever empty.
-#[derive(Clone)]
 pub(crate) struct Value {
     pub(super) node: Rc<Node>,
-    pub layout: Layout,
+    pub layout: SharedLayout,
+}
+
+impl Clone for Value {
+    fn clone(&self) -> Self {
+        Self { node: Rc::clone(&self.node), layout: self.layout.share() }
+    }
 }
 
 /// The number of elements, if `processor` can hold that many in one buffer.
@@ -38,7 +43,7 @@ impl Value {
     /// For a shape that is known to be valid.
     pub fn constant(value: Scalar, dtype: DType, shape: &[usize]) -> Self {
         let node = Node::new(1, dtype, Processor::Cpu, State::Constant(value.to_bits(dtype)));
-        Self { node, layout: Layout::splat(shape) }
+        Self { node, layout: SharedLayout::splat(shape) }
     }
 
     pub fn full(device: Device, value: Scalar, dtype: DType, shape: &[usize]) -> Result<Self> {
@@ -61,7 +66,7 @@ impl Value {
         }
         queue::count_upload(bytes.len())?;
         let buffer = processor.backend()?.upload(bytes)?;
-        Ok(Self { node: Node::new(len, dtype, processor, State::Ready(buffer)), layout: Layout::dense(shape) })
+        Ok(Self { node: Node::new(len, dtype, processor, State::Ready(buffer)), layout: SharedLayout::dense(shape) })
     }
 
     /// Records a primitive for `device`. If its back end lacks one of the dtypes, the CPU computes it.
@@ -96,7 +101,7 @@ impl Value {
         }
         let node = Node::new(len, dtype, processor, State::Pending(primitive, operands));
         queue::push(&node)?;
-        Ok(Self { node, layout: Layout::dense(shape) })
+        Ok(Self { node, layout: SharedLayout::dense(shape) })
     }
 
     pub fn dtype(&self) -> DType {
@@ -123,7 +128,7 @@ impl Value {
     }
 
     pub(super) fn is_whole(&self) -> bool {
-        self.layout.is_whole(self.node.len)
+        self.layout.offset == 0 && self.layout.len() == self.node.len && self.layout.is_contiguous()
     }
 
     fn is_on(&self, processor: Processor) -> bool {
@@ -135,7 +140,7 @@ impl Value {
         if layout.len() == 0 {
             return Self::constant(Scalar::Int(0), self.dtype(), &layout.shape);
         }
-        Self { node: Rc::clone(&self.node), layout }
+        Self { node: Rc::clone(&self.node), layout: SharedLayout::new(layout) }
     }
 
     /// The elements at `positions`, which count this value's elements in order.
@@ -148,6 +153,9 @@ impl Value {
     }
 
     pub fn reshaped(&self, shape: &[usize]) -> Result<Self> {
+        if self.is_whole() {
+            return Ok(Self { node: Rc::clone(&self.node), layout: SharedLayout::dense(shape) });
+        }
         match self.layout.reshaped(shape) {
             Some(layout) => Ok(self.with_layout(layout)),
             None => Ok(self.copied()?.with_layout(Layout::dense(shape))),

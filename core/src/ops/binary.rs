@@ -8,9 +8,15 @@ use gradbook_kernels::ir::BinaryOp;
 
 fn apply(name: &str, op: BinaryOp, a: &Tensor, b: &Tensor) -> Result<Tensor> {
     a.check_matches(name, b)?;
-    let shape = shape::broadcast(name, a.shape(), b.shape())?;
-    let operands = vec![a.broadcast_value(&shape)?, b.broadcast_value(&shape)?];
-    a.compute(Primitive::Binary(op), operands, &shape, op.result(a.dtype()))
+    let record = |shape: &[usize]| {
+        let operands = vec![a.broadcast_value(shape)?, b.broadcast_value(shape)?];
+        a.compute(Primitive::Binary(op), operands, shape, op.result(a.dtype()))
+    };
+    if b.rank() == 0 || a.value.layout.has_shape(b.shape()) {
+        record(a.shape())
+    } else {
+        record(&shape::broadcast(name, a.shape(), b.shape())?)
+    }
 }
 
 fn arithmetic(name: &str, op: BinaryOp, a: &Tensor, b: &Tensor) -> Result<Tensor> {

@@ -2,27 +2,42 @@
 
 use super::registry::operators;
 use crate::autograd::Keep;
-use crate::graph::Primitive;
+use crate::graph::{Primitive, Value};
+use crate::layout::Layout;
 use crate::shape::{self, Shape, Tuple};
 use crate::{DType, Result, Tensor, ensure};
 use gradbook_kernels::ir::Routine;
+use smallvec::smallvec;
 
-/// `[batch, m, k]` times `[batch, k, n]`, with either or both stored transposed.
+/// A matrix or a stack of them as `[batch, rows, columns]`, after transposing each if `flip`.
+fn upright(x: &Value, flip: bool) -> Value {
+    let (mut layout, rank) = (x.layout.clone(), x.shape().len());
+    if flip {
+        layout.shape.swap(rank - 2, rank - 1);
+        layout.strides.swap(rank - 2, rank - 1);
+    }
+    if let (&[rows, columns], &[down, across]) = (&layout.shape[..], &layout.strides[..]) {
+        layout = Layout { shape: smallvec![1, rows, columns], strides: smallvec![0, down, across], ..layout };
+    }
+    x.with_layout(layout)
+}
+
+/// `[batch, m, k]` times `[batch, k, n]`, or two matrices, with either or both stored transposed.
 ///
 /// The flags let each gradient come out in its input's own layout, with no transposing copy.
 fn batched(a: &Tensor, b: &Tensor, [flip_a, flip_b]: [bool; 2]) -> Result<Tensor> {
-    let upright = |x: &Tensor, flip| if flip { x.detach().swap_axes(1, 2) } else { Ok(x.detach()) };
-    let (left, right) = (upright(a, flip_a)?, upright(b, flip_b)?);
+    let [left, right] = [(a, flip_a), (b, flip_b)].map(|(x, flip)| Tensor::new(upright(&x.value, flip), x.device));
     let ([batch, m, k], n) = ([0, 1, 2].map(|axis| left.shape()[axis]), right.shape()[2]);
+    let shape = &[batch, m, n][3 - a.rank()..];
     let product = if k == 0 {
-        Tensor::full(crate::Scalar::Int(0), a.dtype(), &[batch, m, n], a.device)?
+        Tensor::full(crate::Scalar::Int(0), a.dtype(), shape, a.device)?
     } else if a.dtype().is_float() {
         left.widened(|left| {
             let operands = vec![left.value.stored(a.device)?, right.cast(left.dtype())?.value.stored(a.device)?];
-            a.compute(Primitive::Routine(Box::new(Routine::Matmul)), operands, &[batch, m, n], left.dtype())
+            a.compute(Primitive::Routine(Box::new(Routine::Matmul)), operands, shape, left.dtype())
         })?
     } else {
-        left.reshape(&[batch, m, k, 1])?.mul(right.reshape(&[batch, 1, k, n])?)?.sum_over(&[2])?.reshape(&[batch, m, n])?
+        left.reshape(&[batch, m, k, 1])?.mul(right.reshape(&[batch, 1, k, n])?)?.sum_over(&[2])?.reshape(shape)?
     };
     Ok(product.traced(&[a, b], Keep::OtherInput, move |step, input| match (input, flip_a, flip_b) {
         (0, false, _) => batched(&step.grad, step.input(1), [false, !flip_b]),
@@ -32,11 +47,14 @@ fn batched(a: &Tensor, b: &Tensor, [flip_a, flip_b]: [bool; 2]) -> Result<Tensor
     }))
 }
 
-/// A stack of matrices as `[batch, rows, columns]`, and whether it had to be transposed to lie in row order.
+/// A matrix, or a stack of them as `[batch, rows, columns]`, and whether it had to be transposed to lie in row order.
 fn stacked(x: &Tensor, batch: &[usize]) -> Result<(Tensor, bool)> {
     let rank = x.rank();
     let flip = x.value.layout.strides[rank - 2] == 1 && x.value.layout.strides[rank - 1] > 1;
     let x = if flip { x.swap_axes(rank - 2, rank - 1)? } else { x.clone() };
+    if batch.is_empty() {
+        return Ok((x, flip));
+    }
     let (rows, columns) = (x.shape()[rank - 2], x.shape()[rank - 1]);
     let full: Shape = batch.iter().copied().chain([rows, columns]).collect();
     Ok((x.broadcast(&full)?.reshape(&[batch.iter().product(), rows, columns])?, flip))
@@ -110,7 +128,7 @@ operators! {
         let ([rows, width, _], [units, expected]) = (shape::around(x.shape(), split..x.rank()), [0, 1].map(|axis| weight.shape()[axis]));
         ensure!(width == expected, Value, "dense: input {input} and weights {weights} do not align: {width} != {expected}");
         let wide = if x.dtype() == DType::F16 { DType::F32 } else { x.dtype() };
-        let (left, right) = (x.cast(wide)?.reshape(&[1, rows, width])?, weight.cast(wide)?.reshape(&[1, units, width])?);
+        let (left, right) = (x.cast(wide)?.reshape(&[rows, width])?, weight.cast(wide)?);
         let mut y = batched(&left, &right, [false, true])?;
         if let Some(bias) = bias {
             x.check_matches("dense", bias)?;

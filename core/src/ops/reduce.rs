@@ -77,7 +77,7 @@ impl Tensor {
 
     /// Undoes a broadcast from `shape`.
     pub(crate) fn sum_to(self, shape: &[usize]) -> Result<Self> {
-        if self.shape() == shape {
+        if self.value.layout.has_shape(shape) {
             return Ok(self);
         }
         let added = self.rank() - shape.len();

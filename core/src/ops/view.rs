@@ -46,7 +46,7 @@ impl Tensor {
 
     /// `shape` has as many elements.
     pub(crate) fn reshape(&self, shape: &[usize]) -> Result<Self> {
-        if shape == self.shape() {
+        if self.value.layout.has_shape(shape) {
             return Ok(self.clone());
         }
         shape::checked_len(shape)?;
@@ -69,7 +69,7 @@ impl Tensor {
     }
 
     pub(crate) fn broadcast(&self, shape: &[usize]) -> Result<Self> {
-        if shape == self.shape() {
+        if self.value.layout.has_shape(shape) {
             return Ok(self.clone());
         }
         let result = Self::new(self.broadcast_value(shape)?, self.device);
@@ -78,6 +78,9 @@ impl Tensor {
 
     /// For an operand whose gradient the backward pass sums back by itself.
     pub(super) fn broadcast_value(&self, shape: &[usize]) -> Result<Value> {
+        if self.value.layout.has_shape(shape) {
+            return Ok(self.value.clone());
+        }
         let misfit = || Error::Value(format!("cannot broadcast shape {} to {}", Tuple(self.shape()), Tuple(shape)));
         Ok(self.value.with_layout(self.value.layout.broadcast(shape).ok_or_else(misfit)?))
     }

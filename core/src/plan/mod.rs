@@ -49,7 +49,7 @@ pub(crate) struct Operand {
     pub layout: Layout,
 }
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub(crate) enum Source {
     Constant(ArgId, DType),
     /// With the argument that holds the offset, unless that is 0.

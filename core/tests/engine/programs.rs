@@ -152,7 +152,19 @@ impl Machine {
 
 #[test]
 fn random_programs_match_ndarray() {
-    for seed in 0..3000 {
+    check_random_programs(3000);
+}
+
+#[cfg(feature = "webgpu")]
+#[test]
+fn random_programs_match_ndarray_on_webgpu() {
+    use gradbook_core::runtime::{Choice, Settings, configure};
+    configure(Settings { choice: Choice::WebGpu, ..Settings::default() }).unwrap();
+    check_random_programs(16);
+}
+
+fn check_random_programs(count: u64) {
+    for seed in 0..count {
         let mut machine = Machine { rng: fastrand::Rng::with_seed(seed), twins: Vec::new(), storages: Vec::new() };
         machine.create(&[4, 4]);
         (0..60).for_each(|_| machine.step(seed));
