@@ -49,6 +49,19 @@ pub trait Host {
     fn read_file(&self, _path: &str) -> io::Result<Vec<u8>> {
         Err(io::ErrorKind::Unsupported.into())
     }
+
+    /// How the provided files have changed since the last call, in order. A file comes with its size.
+    fn take_file_changes(&self) -> Vec<(String, FileChange<u64>)> {
+        Vec::new()
+    }
+
+    /// Hears what Python has changed in its in-memory file system, in order. A file comes with its contents.
+    fn report_file_changes(&self, _changes: &[(String, FileChange<&[u8]>)]) {}
+
+    /// An entry of what web/library packs. Only wasm asks: natively that Python is inside the binary.
+    fn read_library(&self, _entry: &str) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
 /// The body of a response.
@@ -62,4 +75,11 @@ pub struct FolderEntry {
     pub name: String,
     /// A file's size in bytes, or `None` for a folder.
     pub size: Option<u64>,
+}
+
+/// What is now at a path.
+pub enum FileChange<T> {
+    File(T),
+    Folder,
+    Removed,
 }

@@ -11,6 +11,8 @@ fn native_modules(ctx: &Context) -> Vec<&'static PyModuleDef> {
         // The platform.
         crate::embedded::module_def(ctx),
         crate::system::module_def(ctx),
+        #[cfg(target_arch = "wasm32")]
+        crate::sandbox::module_def(ctx),
         // The faces.
         crate::binding::module_def(ctx),
         crate::figures::module_def(ctx),
@@ -23,14 +25,10 @@ pub fn build() -> Interpreter {
     settings.utf8_mode = 1;
 
     // RustPython's own stand-in for `_thread` runs a thread's body inline, and its locks never block.
-    let runtime = embedded::runtime_modules()
+    let frozen = embedded::frozen_modules()
         .map(|(name, module)| (if name == "_gradbook_runner.one_thread" { "_thread" } else { name }, module));
 
     let builder = Interpreter::builder(settings);
     let modules = [rustpython_stdlib::stdlib_module_defs(&builder.ctx), native_modules(&builder.ctx)].concat();
-    builder
-        .add_native_modules(&modules)
-        .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)
-        .add_frozen_modules(runtime)
-        .build()
+    builder.add_native_modules(&modules).add_frozen_modules(frozen).build()
 }

@@ -12,10 +12,12 @@ mod json;
 mod kernel;
 mod notebook;
 mod output;
+#[cfg(target_arch = "wasm32")]
+mod sandbox;
 mod session;
 mod system;
 
-pub use host::{Download, FolderEntry, Host};
+pub use host::{Download, FileChange, FolderEntry, Host};
 pub use kernel::{Kernel, Run, is_notebook, python_version};
 pub use notebook::Notebook;
 pub use output::{Bundle, Output, Stream};

@@ -16,23 +16,28 @@ const FLAGS = [
   "--disable-sync",
 ];
 
-/** The browser that $CHROMIUM names, or else the first on PATH. */
-function executable() {
+/**
+ * The browser that an environment variable names, or else the first of `names` on PATH.
+ *
+ * @param {string} variable
+ * @param {string[]} names
+ */
+export function executable(variable, names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const { CHROMIUM } = process.env;
-  const candidates = (CHROMIUM ? [CHROMIUM] : NAMES).flatMap((name) =>
+  const named = process.env[variable];
+  const candidates = (named ? [named] : names).flatMap((name) =>
     name.includes(path.sep) ? [name] : folders.map((folder) => path.join(folder, name)),
   );
   const found = candidates.find((candidate) => existsSync(candidate));
   if (found) return found;
   throw new Error(
-    CHROMIUM
-      ? `CHROMIUM names ${CHROMIUM}, which does not exist`
-      : "Chromium is not on PATH: install it, or set CHROMIUM to its path",
+    named
+      ? `${variable} names ${named}, which does not exist`
+      : `${names[0]} is not on PATH: install it, or set ${variable} to its path`,
   );
 }
 
 /** @returns {Promise<import("playwright-core").Browser>} */
 export async function launch() {
-  return chromium.launch({ executablePath: executable(), args: FLAGS });
+  return chromium.launch({ executablePath: executable("CHROMIUM", NAMES), args: FLAGS });
 }

@@ -1,14 +1,11 @@
 // Runs a script or notebook in the built web kernel in headless Chromium, and passes on its output and exit status.
 
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { launch } from "./chromium.mjs";
-import { serve } from "./serve.mjs";
+import { KernelSite } from "./kernel_site.mjs";
 
 const USAGE = "usage: node tests/browser/run.mjs [--device cpu|webgpu] [--gpus N] [--mount DIR] [--plain] FILE [ARGS]";
-const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
 
 const OPTIONS = /** @type {const} */ ({
   device: { type: "string", default: "auto" },
@@ -54,68 +51,15 @@ function layOut(file, mount) {
   return { folders, cwd, program: path.join(folder, path.basename(file)) };
 }
 
-/**
- * Runs in the page: starts the worker, runs the program, and gives its exit status.
- *
- * @param {{start: object, run: object}} requests
- * @returns {Promise<number>}
- */
-function drive({ start, run }) {
-  /** @type {(chunks: {name: string, text: string}[]) => Promise<void>} */
-  const write = /** @type {any} */ (globalThis).writeToTerminal;
-  /** @type {{name: string, text: string}[]} */
-  const chunks = [];
-  // A call to Node is slow, so whatever arrives during one goes in the next.
-  let written = Promise.resolve();
-  /** @param {{name: string, text: string}} chunk */
-  const print = (chunk) => {
-    if (chunks.push(chunk) === 1) written = written.then(() => write(chunks.splice(0)));
-  };
-  return new Promise((resolve) => {
-    /** @param {number} status */
-    const finish = (status) => written.then(() => resolve(status));
-    /** @param {string} message */
-    const fail = (message) => {
-      print({ name: "stderr", text: `gradbook: ${message}\n` });
-      finish(1);
-    };
-    const worker = new Worker("kernel/worker.js", { type: "module" });
-    worker.onerror = (event) => fail(event.message ?? "the kernel's worker did not load");
-    worker.onmessage = ({ data }) => {
-      if (data.type === "output" && data.terminal) print(data.terminal);
-      else if (data.type === "fatal") fail(data.message);
-      else if (data.type === "done") finish(data.exit_code);
-    };
-    worker.postMessage(start);
-    worker.postMessage(run);
-  });
-}
-
 async function main() {
   const { device, gpus, mount, plain, file, args } = parseCommandLine();
-  if (!existsSync(path.join(DIST, "kernel/worker.js"))) {
-    throw new Error("the web kernel is not built: run `cargo xtask dist`");
-  }
   const { folders, cwd, program } = layOut(file, mount);
-  // Unguessable, since any local process can reach a loopback port.
-  const routes = Object.fromEntries(folders.map((folder) => [crypto.randomUUID(), folder]));
-  const browser = await launch();
-  const server = await serve(DIST, routes);
+  const site = await KernelSite.open(folders);
   try {
-    const page = await browser.newPage();
-    await page.exposeFunction("writeToTerminal", (/** @type {{name: "stdout" | "stderr", text: string}[]} */ chunks) => {
-      for (const { name, text } of chunks) process[name].write(text);
-    });
-    // Any document of the site's origin will do, and this one starts no kernel of its own.
-    await page.goto(`${server.url}?list`);
-    const mounts = Object.entries(routes).map(([route, folder]) => ({ path: folder, url: `${server.url}${route}/` }));
-    return await page.evaluate(drive, {
-      start: { type: "start", device, gpus: gpus === undefined ? undefined : Number(gpus), mounts, cwd, plain },
-      run: { type: "run", id: 1, path: program, args },
-    });
+    const start = { device, gpus: gpus === undefined ? undefined : Number(gpus), cwd, plain };
+    return await site.run(program, args, start, (name, text) => process[name].write(text));
   } finally {
-    await browser.close();
-    await server.close();
+    await site.close();
   }
 }
 

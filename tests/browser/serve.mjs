@@ -24,11 +24,13 @@ const CONTENT_TYPES = {
  *
  * @param {string} root
  * @param {Record<string, string>} [extraRoots] More folders, by the first part of their URL's path.
- * @returns {Promise<{url: string, close: () => Promise<void>}>}
+ * @returns {Promise<{url: string, requested: string[], close: () => Promise<void>}>} `requested` logs the files sent.
  */
 export async function serve(root, extraRoots = {}) {
+  /** @type {string[]} */
+  const requested = [];
   const server = createServer((request, response) => {
-    respond(new URL(request.url ?? "/", "http://localhost"), response, root, extraRoots).catch((error) => {
+    respond(new URL(request.url ?? "/", "http://localhost"), response, root, extraRoots, requested).catch((error) => {
       if (response.headersSent) response.destroy();
       else response.writeHead(error.code === "EACCES" ? 403 : 404).end();
     });
@@ -37,6 +39,7 @@ export async function serve(root, extraRoots = {}) {
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   return {
     url: `http://127.0.0.1:${port}/`,
+    requested,
     async close() {
       server.close();
       server.closeAllConnections();
@@ -50,8 +53,9 @@ export async function serve(root, extraRoots = {}) {
  * @param {import("node:http").ServerResponse} response
  * @param {string} root
  * @param {Record<string, string>} extraRoots
+ * @param {string[]} requested
  */
-async function respond(url, response, root, extraRoots) {
+async function respond(url, response, root, extraRoots, requested) {
   // Normalising an absolute path drops every `..` that would leave the root.
   const parts = path.normalize(decodeURIComponent(url.pathname)).split(path.sep).filter(Boolean);
   let file = Object.hasOwn(extraRoots, parts[0])
@@ -66,6 +70,7 @@ async function respond(url, response, root, extraRoots) {
   const { size } = await stat(file);
   const body = createReadStream(file);
   await once(body, "open");
+  requested.push(file);
   const type = CONTENT_TYPES[path.extname(file)] ?? "application/octet-stream";
   response.writeHead(200, { "content-type": type, "content-length": size });
   await pipeline(body, response);

@@ -1,42 +1,17 @@
-//! Builds what is shipped: the page and the kernels in dist/, and the binary.
+//! Builds what is shipped: the site in dist/, and the binary.
 
+use crate::files;
+use crate::kernel::{self, Variant};
 use crate::process::Run;
-use crate::tools::{self, WASM, WasmTools};
+use crate::tools::{self, WasmTools};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result};
-use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
-/// The builds of the web kernel. They differ by one cargo feature, so they share one RustPython.
-#[derive(Clone, Copy)]
-pub enum Variant {
-    Jspi,
-    Plain,
-}
-
-impl Variant {
-    pub const ALL: [Self; 2] = [Self::Jspi, Self::Plain];
-
-    fn folder(self) -> &'static str {
-        match self {
-            Self::Jspi => "jspi",
-            Self::Plain => "plain",
-        }
-    }
-
-    /// What selects this variant for `cargo build` or `cargo clippy`.
-    pub fn cargo_arguments(self) -> Vec<&'static str> {
-        let mut arguments = vec!["--release", "--locked", "--target", WASM, "--package", "gradbook-web-kernel"];
-        if let Self::Jspi = self {
-            arguments.extend(["--features", "jspi"]);
-        }
-        arguments
-    }
-}
-
 pub fn site(workspace: &Workspace) -> Result<()> {
-    page(workspace)?;
-    kernel(workspace, &Variant::ALL)
+    kernel::build(workspace, &Variant::ALL)?;
+    page(workspace)
 }
 
 /// Replaces everything in dist/ but kernel/.
@@ -54,35 +29,20 @@ pub fn page(workspace: &Workspace) -> Result<()> {
         // The page is built for size. Cargo keeps these objects beside the kernel's, and they share build scripts.
         .envs([("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s"), ("CARGO_PROFILE_RELEASE_LTO", "true")])
         .run()?;
-    let dist = workspace.dist();
-    if dist.is_dir() {
-        for stale in entries(&dist)?.iter().filter(|path| !path.ends_with("kernel")) {
-            (if stale.is_dir() { fs::remove_dir_all(stale) } else { fs::remove_file(stale) })
-                .with_context(|| format!("cannot remove {}", stale.display()))?;
-        }
-    }
-    copy(&staged, &dist)?;
-    copy_with_extension(&workspace.root.join("examples"), "ipynb", &dist.join("examples"))
+    files::mirror(&staged, &workspace.dist(), &["kernel"])
 }
 
-pub fn kernel(workspace: &Workspace, variants: &[Variant]) -> Result<()> {
-    let wasm = WasmTools::get(workspace)?;
-    wasm.install_wasm_bindgen()?;
-    let folder = workspace.dist().join("kernel");
-    for variant in variants {
-        wasm.command("cargo").arg("build").args(variant.cargo_arguments()).run()?;
-        wasm.command("wasm-bindgen")
-            .args(["--target", "web", "--out-name", "kernel", "--no-typescript", "--no-demangle"])
-            .args(["--remove-name-section", "--remove-producers-section", "--out-dir"])
-            .arg(folder.join(variant.folder()))
-            .arg(workspace.wasm_target().join(WASM).join("release/gradbook_web_kernel.wasm"))
-            .run()?;
-    }
-    copy_with_extension(&workspace.root.join("web/kernel/js"), "js", &folder)
+/// A cargo command whose binary embeds the site, which must be built first.
+///
+/// It selects the whole workspace. One package alone could resolve other features, and so build a second RustPython.
+pub fn native_cargo(workspace: &Workspace, subcommand: &str) -> Command {
+    let mut cargo = workspace.command("cargo");
+    cargo.args([subcommand, "--release", "--workspace", "--locked"]).env("GRADBOOK_SITE", workspace.dist());
+    cargo
 }
 
 pub fn binary(workspace: &Workspace) -> Result<()> {
-    workspace.command("cargo").args(["build", "--release", "--locked", "--package", "gradbook"]).run()?;
+    native_cargo(workspace, "build").args(["--bin", "gradbook"]).run()?;
     place_binary(workspace)
 }
 
@@ -94,28 +54,8 @@ pub fn place_binary(workspace: &Workspace) -> Result<()> {
     if fs::canonicalize(&placed).ok() == Some(fs::canonicalize(&built).context("the binary was not built")?) {
         return Ok(());
     }
-    copy(&built, &placed)
-}
-
-/// What a folder holds, in order.
-pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.with_context(|| format!("cannot list {}", folder.display()))?;
-    paths.sort();
-    Ok(paths)
-}
-
-fn copy_with_extension(from: &Path, extension: &str, to: &Path) -> Result<()> {
-    let mut files = entries(from)?.into_iter().filter(|path| path.extension().is_some_and(|found| found == extension));
-    files.try_for_each(|file| copy(&file, &to.join(file.strip_prefix(from)?)))
-}
-
-/// Copies a file or a whole folder, and makes the folders above it.
-fn copy(from: &Path, to: &Path) -> Result<()> {
-    if from.is_dir() {
-        return entries(from)?.iter().try_for_each(|entry| copy(entry, &to.join(entry.strip_prefix(from)?)));
-    }
-    (to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::copy(from, to)))
-        .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))?;
+    fs::create_dir_all(workspace.root.join("target/release"))
+        .and_then(|()| fs::copy(&built, &placed))
+        .with_context(|| format!("cannot copy {} to {}", built.display(), placed.display()))?;
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! Runs the linters and the tests.
 
-use crate::build::{self, Variant};
+use crate::kernel::Variant;
 use crate::process::Run;
 use crate::tools::{self, WASM, WasmTools};
 use crate::workspace::Workspace;
+use crate::{build, files};
 use anyhow::Result;
 
 /// The quick linters come first, so that their findings don't wait for clippy.
@@ -32,12 +33,11 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
 
 pub fn test(workspace: &Workspace) -> Result<()> {
     tools::install_test_packages(workspace)?;
-    workspace.command("cargo").args(["test", "--release", "--workspace", "--locked"]).run()?;
-    // The tests have built the binary. Building it alone could resolve other features, and so a second RustPython.
-    build::place_binary(workspace)?;
     build::site(workspace)?;
+    build::native_cargo(workspace, "test").run()?;
+    build::place_binary(workspace)?;
 
-    let mut suites = build::entries(&workspace.root.join("tests/browser"))?;
+    let mut suites = files::entries(&workspace.root.join("tests/browser"))?;
     suites.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));
     // One at a time: each starts a browser that trains on every core.
     workspace.command("node").args(["--test", "--test-concurrency=1", "--test-reporter=spec"]).args(suites).run()

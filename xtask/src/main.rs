@@ -2,13 +2,15 @@
 
 mod build;
 mod check;
+mod files;
+mod kernel;
 mod process;
 mod serve;
 mod tools;
 mod workspace;
 
 use anyhow::{Context, Result, bail};
-use build::Variant;
+use kernel::Variant;
 use std::process::ExitCode;
 use workspace::Workspace;
 
@@ -47,9 +49,9 @@ fn run() -> Result<()> {
             build::site(workspace)?;
             build::binary(workspace)
         }
-        ["kernel"] => build::kernel(workspace, &Variant::ALL),
-        ["kernel", "jspi"] => build::kernel(workspace, &[Variant::Jspi]),
-        ["kernel", "plain"] => build::kernel(workspace, &[Variant::Plain]),
+        ["kernel"] => kernel::build(workspace, &Variant::ALL),
+        ["kernel", "jspi"] => kernel::build(workspace, &[Variant::Jspi]),
+        ["kernel", "plain"] => kernel::build(workspace, &[Variant::Plain]),
         ["page"] => build::page(workspace),
         ["lint"] => check::lint(workspace),
         ["test"] => check::test(workspace),

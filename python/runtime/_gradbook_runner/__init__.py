@@ -11,6 +11,8 @@ if "posix" not in sys.builtin_module_names and "nt" not in sys.builtin_module_na
 from . import face_importer
 
 face_importer.install()
+if sys.platform == "wasi":
+    _gradbook_sandbox.attach_to_cells()
 
 from .cells import execute_cell  # noqa: E402  These import a face.
 from .programs import finish_program, load_program, run_script, start  # noqa: E402

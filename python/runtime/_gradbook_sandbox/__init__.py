@@ -3,12 +3,11 @@
 Files live in memory. Nothing here may import `os` or `io`, which are built on it.
 """
 
-import _frozen_importlib
 import _io
 import builtins
 import sys
 
-from . import absent, clock, errors, file_objects, posix, recursion
+from . import absent, clock, errors, file_objects, imports, journal, posix, recursion
 
 
 def install() -> None:
@@ -16,7 +15,7 @@ def install() -> None:
     sys.modules[f"_sysconfigdata_{sys.abiflags}_wasi_{sys.implementation._multiarch}"] = __import__("_sysconfigdata")
     sys.platform = "wasi"
     sys.modules["posix"] = posix
-    sys.builtin_module_names = (*sys.builtin_module_names, "posix")  # type: ignore[misc]
+    sys.builtin_module_names = (*sys.builtin_module_names, "posix")
 
     # Like the built-in that it replaces, `open` must not become a method when a class stores it.
     opener = staticmethod(file_objects.open)
@@ -28,4 +27,11 @@ def install() -> None:
     clock.install()
     recursion.install()
     absent.install()
-    _frozen_importlib._install_external_importers()  # type: ignore[attr-defined]
+    imports.install()
+
+
+def attach_to_cells() -> None:
+    """Call once the faces can be imported."""
+    import _gradbook_host
+
+    _gradbook_host.after_cell(journal.report)

@@ -6,8 +6,9 @@ import itertools
 
 import _gradbook_system
 
+from . import journal
 from .errors import failure
-from .tree import Device, File, Folder, Node, Place, process
+from .tree import Device, File, Folder, Node, Place, changed_paths, process
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ def open(path: AnyPath, flags: int, mode: int = 0o777) -> int:
     node = place.existing()
     if writes and isinstance(node, Folder):
         raise place.failure("EISDIR")
+    if writes:
+        node.path = place.absolute()
     if writes and flags & O_TRUNC and isinstance(node, File):
         node.resize(0)
     return register(OpenFile(node, flags))
@@ -62,6 +65,13 @@ def open(path: AnyPath, flags: int, mode: int = 0o777) -> int:
 def close(fd: int) -> None:
     opened(fd)
     del table[fd]
+    report_changes()
+
+
+def report_changes() -> None:
+    """A file that is still being written waits, so that the page keeps its old contents until the new are whole."""
+    if changed_paths:
+        journal.report([file.node for file in table.values() if file.flags & O_ACCMODE != O_RDONLY])
 
 
 def dup(fd: int, /) -> int:
@@ -123,6 +133,7 @@ def ftruncate(fd: int, length: int, /) -> None:
 
 def fsync(fd: int) -> None:
     opened(fd)
+    journal.report()
 
 
 def isatty(fd: int, /) -> bool:

@@ -135,13 +135,13 @@ def open(
     if buffering == 0:
         return raw
     try:
-        layer = _io.BufferedRandom if "+" in mode else _io.BufferedReader if "r" in mode else _io.BufferedWriter
+        layer: type = _io.BufferedRandom if "+" in mode else _io.BufferedReader if "r" in mode else _io.BufferedWriter
         buffered = layer(raw, buffering if buffering > 1 else _io.DEFAULT_BUFFER_SIZE)
         if binary:
             return buffered
         encoding = "utf-8" if encoding in (None, "locale") else encoding
         text = _io.TextIOWrapper(buffered, encoding, errors, newline, line_buffering=buffering == 1)
-        text.mode = mode  # type: ignore[attr-defined]
+        text.mode = mode  # type: ignore[misc]
         return text
     except BaseException:
         raw.close()

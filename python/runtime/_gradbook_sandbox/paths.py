@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import descriptors
+from . import descriptors, journal
 from .clock import time_ns
 from .tree import File, Folder, Node, Place, fspath, process
 
@@ -89,7 +89,7 @@ def getcwdb() -> bytes:
 def chdir(path: AnyPath) -> None:
     place = Place(path)
     place.folder()
-    process.folder = "/" + "/".join(place.parts)
+    process.folder = place.absolute()
 
 
 def mkdir(path: AnyPath, mode: int = 0o777) -> None:
@@ -97,6 +97,7 @@ def mkdir(path: AnyPath, mode: int = 0o777) -> None:
     if place.node:
         raise place.failure("EEXIST")
     place.put(Folder(mode & 0o777 & ~process.umask))
+    descriptors.report_changes()
 
 
 def rmdir(path: AnyPath) -> None:
@@ -104,6 +105,7 @@ def rmdir(path: AnyPath) -> None:
     if place.folder().entries():
         raise place.failure("ENOTEMPTY")
     place.drop()
+    descriptors.report_changes()
 
 
 def unlink(path: AnyPath) -> None:
@@ -111,6 +113,7 @@ def unlink(path: AnyPath) -> None:
     if isinstance(place.existing(), Folder):
         raise place.failure("EISDIR")
     place.drop()
+    descriptors.report_changes()
 
 
 def rename(src: AnyPath, dst: AnyPath) -> None:
@@ -129,6 +132,8 @@ def rename(src: AnyPath, dst: AnyPath) -> None:
         raise target.failure("ENOTDIR")
     target.put(node)
     source.drop()
+    # Even a file that is open: the page is about to lose its old name.
+    journal.report()
 
 
 class DirEntry:

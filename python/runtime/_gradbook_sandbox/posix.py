@@ -4,9 +4,50 @@ from __future__ import annotations
 
 import _gradbook_system
 
-from .descriptors import O_ACCMODE, O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY, close, dup, dup2, fsync, ftruncate, isatty, lseek, open, read, write
+from .descriptors import (
+    O_ACCMODE,
+    O_APPEND,
+    O_CREAT,
+    O_EXCL,
+    O_RDONLY,
+    O_RDWR,
+    O_TRUNC,
+    O_WRONLY,
+    close,
+    dup,
+    dup2,
+    fsync,
+    ftruncate,
+    isatty,
+    lseek,
+    open,
+    read,
+    write,
+)
 from .errors import failure, strerror
-from .paths import F_OK, R_OK, W_OK, X_OK, DirEntry, access, chdir, chmod, getcwd, getcwdb, listdir, mkdir, readlink, rename, rmdir, scandir, stat, stat_result, truncate, unlink, utime
+from .paths import (
+    F_OK,
+    R_OK,
+    W_OK,
+    X_OK,
+    DirEntry,
+    access,
+    chdir,
+    chmod,
+    getcwd,
+    getcwdb,
+    listdir,
+    mkdir,
+    readlink,
+    rename,
+    rmdir,
+    scandir,
+    stat,
+    stat_result,
+    truncate,
+    unlink,
+    utime,
+)
 from .tree import HOME, fspath, process
 
 # fmt: off

@@ -1,4 +1,4 @@
-"""The in-memory file system. What the Host provides is copied in on first use, and nothing is written back."""
+"""The in-memory file system. What the Host provides is copied in on first use."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import itertools
 from _stat import S_IFCHR, S_IFDIR, S_IFREG
 
 import _gradbook_system
+import _gradbook_worker
 
 from .clock import time_ns
 from .errors import failure
@@ -19,9 +20,13 @@ if TYPE_CHECKING:
 HOME = "/home/user"
 
 inode_numbers = itertools.count(1)
+# What journal.py has yet to report, in order.
+changed_paths: dict[str, None] = {}
 
 
 class Node:
+    path: str | None = None  # Where it was last put or opened for writing.
+
     def __init__(self, mode: int) -> None:
         self.mode = mode
         self.inode = next(inode_numbers)
@@ -65,6 +70,11 @@ class File(Node):
         data.extend(bytes(length - len(data)))
         self.touch()
 
+    def touch(self) -> None:
+        super().touch()
+        if self.path:
+            changed_paths[self.path] = None
+
 
 class Folder(Node):
     def __init__(self, permissions: int, origin: str | None = None) -> None:
@@ -89,6 +99,44 @@ class Folder(Node):
         self.touch()
 
 
+def note_arrival(node: Node, path: str) -> None:
+    """Note that `node` and all below it are now at `path`. That copies them in, since the Host's may go."""
+    node.path = path
+    changed_paths[path] = None
+    if isinstance(node, File):
+        node.data()
+    elif isinstance(node, Folder):
+        for name, child in node.entries().items():
+            note_arrival(child, f"{path}/{name}")
+
+
+def node_or_none(path: str) -> Node | None:
+    """What is at a normalised absolute path."""
+    node: Node | None = root
+    for name in path.split("/")[1:]:
+        node = node.entries().get(name) if isinstance(node, Folder) else None
+    return node
+
+
+def apply_host_change(path: str, kind: str, size: int) -> None:
+    *parents, name = path.split("/")[1:]
+    folder = root
+    for parent in parents:
+        child = folder.entries().get(parent)
+        if not isinstance(child, Folder):
+            if kind == "removed":
+                return
+            folder.put(parent, child := Folder(0o755))
+        folder = child
+    present = folder.entries().get(name)
+    if kind == "file":
+        folder.put(name, File(0o644, (path, size)))
+    elif kind == "folder" and not isinstance(present, Folder):
+        folder.put(name, Folder(0o755))
+    elif kind == "removed" and present:
+        folder.drop(name)
+
+
 def fspath(path: object, /) -> str | bytes:
     if isinstance(path, str | bytes):
         return path
@@ -111,6 +159,9 @@ class Place:
         if not text:
             raise self.failure("ENOENT")
 
+        for change in _gradbook_worker.take_file_changes():
+            apply_host_change(*change)
+
         self.parts: list[str] = []
         self.trail: list[Node | None] = [root]
         for part in (text if text.startswith("/") else f"{process.folder}/{text}").split("/"):
@@ -130,6 +181,9 @@ class Place:
     def node(self) -> Node | None:
         return self.trail[-1]
 
+    def absolute(self) -> str:
+        return "/" + "/".join(self.parts)
+
     def existing(self) -> Node:
         if self.node is None:
             raise self.failure("ENOENT")
@@ -142,11 +196,14 @@ class Place:
         return node
 
     def put(self, node: Node) -> None:
-        self._parent().put(self.parts[-1], node)
+        parent = self._parent()
+        note_arrival(node, self.absolute())
+        parent.put(self.parts[-1], node)
         self.trail[-1] = node
 
     def drop(self) -> None:
         self._parent().drop(self.parts[-1])
+        changed_paths[self.absolute()] = None
 
     def failure(self, name: str) -> OSError:
         return failure(name, self.path)

@@ -1,67 +1,148 @@
-// The files that Python's in-memory file system starts with: some given as bytes, and some fetched on first use.
+// The files that the page provides. Python's in-memory file system copies them in as it uses them.
 
-import { getBytes } from "./network.js";
+import { then } from "./network.js";
 
 /**
- * A folder on a server. `url` ends with a slash, and a folder's URL with `?list` gives its entries as JSON.
+ * @typedef {Uint8Array | Blob | {url: string, size: number}} Contents
+ * @typedef {Map<string, Folder | Contents>} Folder
  *
- * @typedef {{path: string, url: string}} Mount
+ * @typedef {object} Change
+ * @property {string} path
+ * @property {"file" | "folder" | "removed"} kind
+ * @property {Uint8Array | Blob} [data]
+ * @property {string} [url] With `size`, in place of `data`.
+ * @property {number} [size]
+ *
+ * @typedef {{path: string, url: string}} Mount A folder on a server that gives a folder's Entries for `?list`.
+ * @typedef {[name: string, size: number | null][]} Entries A folder's size is null.
  */
 
-/** @typedef {[name: string, size: number | null][]} Entries A folder's size is null. */
+/** @type {(contents: Contents) => number} */
+const sizeOf = (contents) => (contents instanceof Uint8Array ? contents.length : contents.size);
 
-/** @type {(path: string) => string[]} */
-const split = (path) => path.split("/").filter((part) => part !== "" && part !== ".");
-
-/** @type {(parts: string[], prefix: string[]) => boolean} */
-const startsWith = (parts, prefix) => prefix.every((part, index) => parts[index] === part);
+/**
+ * @param {any} contents
+ * @returns {contents is Contents}
+ */
+const isContents = (contents) =>
+  contents instanceof Uint8Array ||
+  contents instanceof Blob ||
+  (typeof contents?.url === "string" && Number.isSafeInteger(contents.size) && contents.size >= 0);
 
 export class ProvidedFiles {
-  #files;
+  /** @type {Folder} */
+  #root = new Map();
+  /** @type {[path: string, kind: Change["kind"], size: number][]} What Python has not yet heard of. */
+  #untaken = [];
   #mounts;
+  #cwd;
+  #network;
 
   /**
-   * @param {Record<string, Uint8Array>} files
-   * @param {Mount[]} mounts
-   * @param {string} cwd What relative paths start from.
+   * @param {{files: Record<string, Contents | null>, mounts: Mount[], cwd: string}} start
+   * @param {import("./network.js").Network} network
    */
-  constructor(files, mounts, cwd) {
-    /** @param {string} path */
-    const resolve = (path) => split(path.startsWith("/") ? path : `${cwd}/${path}`);
-    this.#files = Object.entries(files).map(([path, bytes]) => ({ parts: resolve(path), bytes }));
-    this.#mounts = mounts.map(({ path, url }) => ({ parts: resolve(path), url }));
+  constructor({ files, mounts, cwd }, network) {
+    this.#cwd = cwd;
+    this.#network = network;
+    this.#mounts = mounts.map(({ path, url }) => ({ parts: this.#split(path), url }));
+    for (const { path } of mounts) this.#put(path, "folder");
+    for (const [path, contents] of Object.entries(files)) this.#put(path, contents ? "file" : "folder", contents);
+    this.#untaken.length = 0;
+  }
+
+  /** @param {Change[]} changes */
+  apply(changes) {
+    for (const { path, kind, data, url, size } of changes) this.#put(path, kind, data ?? { url, size });
+  }
+
+  takeChanges() {
+    return this.#untaken.splice(0);
   }
 
   /**
    * @param {string} path
-   * @returns {Entries}
+   * @returns {import("./network.js").Awaitable<Entries>}
    */
   list(path) {
-    const folder = split(path);
-    const url = this.#url(folder);
-    /** @type {Map<string, number | null>} */
-    const entries = new Map(url ? JSON.parse(new TextDecoder().decode(getBytes(`${url}?list`))) : []);
-    for (const item of [...this.#mounts, ...this.#files]) {
-      if (item.parts.length <= folder.length || !startsWith(item.parts, folder)) continue;
-      const isFile = "bytes" in item && item.parts.length === folder.length + 1;
-      entries.set(item.parts[folder.length], isFile ? item.bytes.length : null);
-    }
-    return [...entries];
+    const folder = this.#find(path);
+    /** @type {Entries} */
+    const given = [...(folder instanceof Map ? folder : [])].map(([name, item]) => [
+      name,
+      item instanceof Map ? null : sizeOf(item),
+    ]);
+    const url = this.#mountedUrl(path);
+    if (!url) return given;
+    return then(this.#network.get(`${url}?list`), (json) => [...JSON.parse(new TextDecoder().decode(json)), ...given]);
   }
 
   /** @param {string} path */
   read(path) {
-    const parts = split(path);
-    const given = this.#files.find((file) => file.parts.length === parts.length && startsWith(file.parts, parts));
-    if (given) return given.bytes;
-    const url = this.#url(parts);
-    if (url) return getBytes(url);
-    throw new Error(`${path} was not provided`);
+    const item = this.#find(path);
+    if (item instanceof Uint8Array) return item;
+    if (item instanceof Blob) return new Uint8Array(new FileReaderSync().readAsArrayBuffer(item));
+    const url = item && "url" in item ? item.url : this.#mountedUrl(path);
+    if (!url) throw new Error(`${path} has been removed`);
+    return this.#network.get(url);
+  }
+
+  /**
+   * @param {string} path
+   * @param {Change["kind"]} kind
+   * @param {unknown} [contents]
+   */
+  #put(path, kind, contents) {
+    const parts = this.#split(path);
+    const absolute = `/${parts.join("/")}`;
+    const name = parts.pop();
+    if (name === undefined && kind === "folder") return;
+    if (name === undefined) throw new Error("the root folder cannot be replaced");
+    let size = 0;
+    if (kind === "removed") {
+      const folder = this.#find(`/${parts.join("/")}`);
+      if (folder instanceof Map) folder.delete(name);
+    } else if (kind === "folder") {
+      this.#makeFolder([...parts, name]);
+    } else if (kind === "file" && isContents(contents)) {
+      this.#makeFolder(parts).set(name, contents);
+      size = sizeOf(contents);
+    } else {
+      throw new Error(`${path} must be a folder, a removal, or a file with data or with a url and a size`);
+    }
+    this.#untaken.push([absolute, kind, size]);
   }
 
   /** @param {string[]} parts */
-  #url(parts) {
-    const mount = this.#mounts.find((candidate) => startsWith(parts, candidate.parts));
+  #makeFolder(parts) {
+    let folder = this.#root;
+    for (const name of parts) {
+      const present = folder.get(name);
+      const child = present instanceof Map ? present : new Map();
+      folder.set(name, child);
+      folder = child;
+    }
+    return folder;
+  }
+
+  /** @param {string} path */
+  #find(path) {
+    /** @type {Folder | Contents | undefined} */
+    let item = this.#root;
+    for (const name of this.#split(path)) item = item instanceof Map ? item.get(name) : undefined;
+    return item;
+  }
+
+  /** @param {string} path */
+  #split(path) {
+    const parts = (path.startsWith("/") ? path : `${this.#cwd}/${path}`).split("/");
+    if (parts.includes("..")) throw new Error(`${path} must not contain ..`);
+    return parts.filter((part) => part !== "" && part !== ".");
+  }
+
+  /** @param {string} path */
+  #mountedUrl(path) {
+    const parts = this.#split(path);
+    const mount = this.#mounts.find((candidate) => candidate.parts.every((part, index) => parts[index] === part));
     return mount && mount.url + parts.slice(mount.parts.length).map(encodeURIComponent).join("/");
   }
 }

@@ -1,39 +1,74 @@
-// HTTP GET for the kernel: streamed where Python can wait for a promise, and blocking where it cannot.
+// HTTP GET for the kernel: by promises where Python can wait for one, and blocking where it cannot.
+
+/**
+ * @template T
+ * @typedef {T | Promise<T>} Awaitable
+ */
 
 /**
  * @typedef {object} Body
  * @property {number | undefined} length In bytes, if it is known.
- * @property {() => Uint8Array | undefined | Promise<Uint8Array | undefined>} read Undefined at the end.
+ * @property {() => Awaitable<Uint8Array | undefined>} read Undefined at the end.
+ *
+ * @typedef {object} Network
+ * @property {(url: string | URL) => Awaitable<Body>} open
+ * @property {(url: string | URL) => Awaitable<Uint8Array>} get
  */
 
 /**
- * @param {string} url
- * @returns {Promise<Body>}
+ * Applies `next` at once, unless `value` is a promise.
+ *
+ * @template T, U
+ * @param {Awaitable<T>} value
+ * @param {(value: T) => U} next
+ * @returns {Awaitable<U>}
  */
-export async function fetchStreaming(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`http status: ${response.status}`);
-  const reader = response.body?.getReader();
-  // The header counts the bytes before they are decompressed.
-  const length = response.headers.has("content-encoding") ? null : response.headers.get("content-length");
-  return { length: length === null ? undefined : Number(length), read: async () => (await reader?.read())?.value };
+export const then = (value, next) => (value instanceof Promise ? value.then(next) : next(value));
+
+/** @param {string | URL} url */
+export async function fetchOk(url) {
+  const response = await fetch(url).catch(() => Promise.reject(unreachable(url)));
+  if (!response.ok) throw refused(url, response.status);
+  return response;
 }
 
-/**
- * @param {string} url
- * @returns {Body}
- */
-export function fetchBlocking(url) {
-  const chunks = [getBytes(url)];
-  return { length: chunks[0].length, read: () => chunks.pop() };
-}
+/** @type {(url: string | URL) => Error} A browser does not tell scripts which of these it was. */
+const unreachable = (url) => new Error(`${url} cannot be reached, or does not allow other sites to read it (CORS)`);
 
-/** @param {string} url */
-export function getBytes(url) {
+/** @type {(url: string | URL, status: number) => Error} */
+const refused = (url, status) => new Error(`${url} gave HTTP status ${status}`);
+
+/** @type {Network} */
+export const waitingNetwork = {
+  async open(url) {
+    const response = await fetchOk(url);
+    const reader = response.body?.getReader();
+    // The header counts the bytes before they are decompressed.
+    const length = response.headers.has("content-encoding") ? null : response.headers.get("content-length");
+    return { length: length === null ? undefined : Number(length), read: async () => (await reader?.read())?.value };
+  },
+  get: async (url) => new Uint8Array(await (await fetchOk(url)).arrayBuffer()),
+};
+
+/** @param {string | URL} url */
+function getBlocking(url) {
   const request = new XMLHttpRequest();
-  request.open("GET", url, false);
-  request.responseType = "arraybuffer";
-  request.send();
-  if (request.status < 200 || request.status > 299) throw new Error(`http status: ${request.status}`);
+  try {
+    request.open("GET", url, false);
+    request.responseType = "arraybuffer";
+    request.send();
+  } catch {
+    throw unreachable(url);
+  }
+  if (request.status < 200 || request.status > 299) throw refused(url, request.status);
   return new Uint8Array(request.response);
 }
+
+/** @type {Network} */
+export const blockingNetwork = {
+  open(url) {
+    const chunks = [getBlocking(url)];
+    return { length: chunks[0].length, read: () => chunks.pop() };
+  },
+  get: getBlocking,
+};

@@ -1,48 +1,35 @@
-// The kernel's module worker: loads the build that this browser can run, and gives it one request at a time.
+// The kernel's module worker: takes the page's messages, and gives the interpreter one request at a time.
 // docs/python.md lists the messages.
 
 import { ProvidedFiles } from "./files.js";
-import { fetchBlocking, fetchStreaming } from "./network.js";
+import { Host } from "./host.js";
+import { bestBuild, load } from "./loader.js";
+import { blockingNetwork, waitingNetwork } from "./network.js";
+import { send } from "./outbox.js";
 
 /**
  * @typedef {object} Start
- * @property {"start"} type
  * @property {string} [device]
  * @property {number} [gpus]
- * @property {Record<string, Uint8Array>} [files]
+ * @property {Record<string, import("./files.js").Contents | null>} [files]
  * @property {import("./files.js").Mount[]} [mounts]
  * @property {string} [cwd]
  * @property {boolean} [plain] Use the plain build even where the other would load.
  *
- * @typedef {{type: "execute", id: unknown, code: string}} Execute
- * @typedef {{type: "run", id: unknown, path: string, args?: string[]}} Run
- *
- * @typedef {object} Kernel The exports of src/lib.rs. They give JSON; in the JSPI build, a promise of it.
- * @property {() => Promise<unknown>} default
- * @property {(host: object, device: string, gpus: number | undefined, cwd: string) => Promise<string>} start
- * @property {(code: string) => Promise<string>} execute
- * @property {(path: string, args: string[]) => Promise<string>} run
+ * @typedef {import("./loader.js").Kernel} Kernel
  */
 
 const HOME = "/home/user";
+const QUERIES = ["complete", "inspect", "variables"];
 
-/** How often running code gives way, at its next output or sleep, so that an interrupt can arrive. */
-const PAUSE_INTERVAL_MS = 100;
-
-/** A module whose one function uses `i8x16.relaxed_swizzle`. */
-const RELAXED_SIMD_PROBE = Uint8Array.from([
-  ...[0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-  ...[1, 5, 1, 0x60, 0, 1, 0x7b],
-  ...[3, 2, 1, 0],
-  ...[10, 15, 1, 13, 0, 0x41, 0, 0xfd, 0x0f, 0x41, 0, 0xfd, 0x0f, 0xfd, 0x80, 0x02, 0x0b],
-]);
-
-/** @type {Kernel | undefined} */
-let kernel;
-/** @type {Execute | Run | undefined} */
-let running;
+/** @type {ProvidedFiles | undefined} Set as soon as a start is asked for. */
+let files;
+/** @type {{kernel: Kernel, host: Host} | undefined} */
+let started;
+/** Keeps the interpreter from being entered while a cell is suspended in it. */
 let queue = Promise.resolve();
-let interrupted = false;
+/** @type {{interrupted: boolean, running: boolean}[]} The cells and programs that have not finished, oldest first. */
+const unfinished = [];
 let dead = false;
 
 /**
@@ -53,79 +40,94 @@ let dead = false;
 function die(cause) {
   if (dead) return;
   dead = true;
-  postMessage({ type: "fatal", message: cause instanceof Error ? cause.message : String(cause) });
+  const message = cause instanceof Error ? cause.message : String(cause);
+  // A panic has told its reason before it traps. Rust's only silent trap is a failed allocation.
+  const isSilentTrap = cause instanceof WebAssembly.RuntimeError && message.includes("unreachable");
+  send({ type: "fatal", message: isSilentTrap ? "the kernel ran out of memory" : message });
 }
 
-/** @param {number} milliseconds */
-const timer = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-/** @param {number} milliseconds */
-function spin(milliseconds) {
-  const end = performance.now() + milliseconds;
-  while (performance.now() < end);
-}
-
-/**
- * What src/worker_host.rs calls. Only a build that can suspend may be given promises.
- *
- * @param {ProvidedFiles} files
- * @param {boolean} canSuspend
- */
-function makeHost(files, canSuspend) {
-  let lastPause = performance.now();
-  return {
-    /** @param {string} json */
-    publish: (json) => postMessage({ type: "output", id: running?.id, ...JSON.parse(json) }),
-    die,
-    now: () => performance.now(),
-    sleep: canSuspend ? timer : spin,
-    pause() {
-      if (!canSuspend || performance.now() - lastPause < PAUSE_INTERVAL_MS) return undefined;
-      lastPause = performance.now();
-      return timer(0);
-    },
-    takeInterrupt() {
-      const taken = interrupted;
-      interrupted = false;
-      return taken;
-    },
-    openUrl: canSuspend ? fetchStreaming : fetchBlocking,
-    /** @param {string} path */
-    listFolder: (path) => JSON.stringify(files.list(path)),
-    /** @param {string} path */
-    readFile: (path) => files.read(path),
-  };
+/** @param {() => Promise<void>} job */
+function enqueue(job) {
+  queue = queue.then(() => (dead ? undefined : job())).catch(die);
 }
 
 /** @param {Start} request */
-async function start({ device = "auto", gpus, files = {}, mounts = [], cwd = HOME, plain = false }) {
-  if (kernel) throw new Error("the kernel has already started");
-  const canSuspend = !plain && "Suspending" in WebAssembly && WebAssembly.validate(RELAXED_SIMD_PROBE);
-  const build = /** @type {Kernel} */ (await import(`./${canSuspend ? "jspi" : "plain"}/kernel.js`));
-  await build.default();
-  const host = makeHost(new ProvidedFiles(files, mounts, cwd), canSuspend);
-  const status = await build.start(host, device, gpus, cwd);
-  kernel = build;
-  postMessage({ type: "ready", ...JSON.parse(status) });
+function start({ device = "auto", gpus, files: given = {}, mounts = [], cwd = HOME, plain = false }) {
+  if (gpus !== undefined && !(Number.isInteger(gpus) && gpus >= 0 && gpus < 2 ** 31)) {
+    throw new Error(`gpus must be a count, not ${gpus}`);
+  }
+  const build = plain ? "plain" : bestBuild();
+  const canWait = build === "jspi";
+  const network = canWait ? waitingNetwork : blockingNetwork;
+  const provided = (files = new ProvidedFiles({ files: given, mounts, cwd }, network));
+  enqueue(async () => {
+    const { kernel, library } = await load(build, (loaded, total) => send({ type: "progress", loaded, total }));
+    const host = new Host({ canWait, network, files: provided, library, die });
+    const status = JSON.parse(await kernel.start(host, String(device), gpus, String(cwd)));
+    started = { kernel, host };
+    send({ type: "ready", ...status, build, can_wait: canWait });
+  });
 }
 
-/** @param {Start | Execute | Run} request */
-async function handle(request) {
-  if (dead) return;
-  if (request.type === "start") return start(request);
-  if (!["execute", "run"].includes(request.type)) throw new Error(`there is no request of type ${request.type}`);
-  if (!kernel) throw new Error("the kernel must be started first");
-  running = request;
-  interrupted = false;
-  const outcome = request.type === "run" ? kernel.run(request.path, request.args ?? []) : kernel.execute(request.code);
-  postMessage({ type: "done", id: request.id, ...JSON.parse(await outcome) });
-  running = undefined;
+/**
+ * @param {unknown} id
+ * @param {(kernel: Kernel) => Promise<string>} call
+ * @param {boolean} isQuery
+ */
+function request(id, call, isQuery) {
+  const state = { interrupted: false, running: false };
+  if (!isQuery) unfinished.push(state);
+  enqueue(async () => {
+    const { kernel, host } = /** @type {NonNullable<typeof started>} */ (started);
+    host.id = id;
+    state.running = true;
+    if (state.interrupted) host.interrupt();
+    const reply = JSON.parse(await call(kernel));
+    host.takeInterrupt();
+    if (!isQuery) unfinished.shift();
+    send({ ...reply, type: "done", id });
+  });
 }
 
-// The queue keeps the interpreter from being entered while a cell is suspended in it.
+/** An interrupt is for the oldest unfinished cell, even if the kernel is still starting. */
+function interrupt() {
+  const [oldest] = unfinished;
+  if (oldest?.running) started?.host.interrupt();
+  else if (oldest) oldest.interrupted = true;
+}
+
+/** @param {any} message */
+function receive(message) {
+  const { type, id, code, path, args = [] } = message;
+  if (type === "interrupt") return interrupt();
+  if (type === "input_reply") return started?.host.answerInput(typeof message.value === "string" ? message.value : null);
+  if (!files) throw new Error("the kernel must be started first");
+  if (type === "start") throw new Error("the kernel has already started");
+  if (type === "files") return files.apply(message.changes);
+  if (QUERIES.includes(type)) {
+    const json = JSON.stringify(message);
+    return request(id, (kernel) => kernel.query(json), true);
+  }
+  if (type === "execute") {
+    if (typeof code !== "string") throw new Error("execute needs code, as a string");
+    return request(id, (kernel) => kernel.execute(code), false);
+  }
+  if (type !== "run") throw new Error(`there is no request of type ${type}`);
+  if (!Array.isArray(args) || ![path, ...args].every((word) => typeof word === "string")) {
+    throw new Error("run needs a path and args, as strings");
+  }
+  return request(id, (kernel) => kernel.run(path, args), false);
+}
+
 addEventListener("message", ({ data }) => {
-  if (data?.type === "interrupt") interrupted = true;
-  else queue = queue.then(() => handle(data)).catch(die);
+  const isFirstStart = data?.type === "start" && !files;
+  try {
+    if (isFirstStart) start(data);
+    else receive(data ?? {});
+  } catch (error) {
+    if (isFirstStart) die(error);
+    else send({ type: "done", id: data?.id, status: "error", message: /** @type {Error} */ (error).message });
+  }
 });
 
 // A trap while the engine polls the GPU has no request to reject.

@@ -47,12 +47,24 @@ pub fn run(path: String, arguments: Vec<String>) -> Result<String, JsError> {
     reply(|kernel| kernel.run(Path::new(&path), &arguments).exit_code)
 }
 
+#[cfg_attr(feature = "jspi", wasm_bindgen(jspi))]
+#[cfg_attr(not(feature = "jspi"), wasm_bindgen)]
+pub fn query(request: String) -> Result<String, JsError> {
+    with_kernel(|kernel| kernel.query(&request))
+}
+
 /// Carries out a request that gives an exit status, and makes its `done` message.
 fn reply(request: impl FnOnce(&mut Kernel) -> i32) -> Result<String, JsError> {
+    with_kernel(|kernel| {
+        let exit_code = request(kernel);
+        let status = if exit_code == 0 { "ok" } else { "error" };
+        json!({"status": status, "exit_code": exit_code, "execution_count": kernel.execution_count()}).to_string()
+    })
+}
+
+fn with_kernel(request: impl FnOnce(&mut Kernel) -> String) -> Result<String, JsError> {
     let mut kernel = KERNEL.take().ok_or_else(|| JsError::new("the kernel is busy or has not started"))?;
-    let exit_code = request(&mut kernel);
-    let status = if exit_code == 0 { "ok" } else { "error" };
-    let done = json!({"status": status, "exit_code": exit_code, "execution_count": kernel.execution_count()});
+    let reply = request(&mut kernel);
     KERNEL.set(Some(kernel));
-    Ok(done.to_string())
+    Ok(reply)
 }

@@ -1,16 +1,19 @@
-//! The [`Host`] of a web worker, over the object that js/worker.js makes.
+//! The [`Host`] of a web worker, over the object that js/host.js makes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::time::Duration;
 
-use gradbook_python::{Download, FolderEntry, Host, Output, Stream};
-use js_sys::Uint8Array;
+use gradbook_python::{Download, FileChange, FolderEntry, Host, Output, Stream};
+use js_sys::{Array, Date, Uint8Array};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::waiting::settle;
+
+/// How often running code gives way to the page's messages, at its next checkpoint.
+const PAUSE_INTERVAL_MS: f64 = 40.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -18,6 +21,10 @@ extern "C" {
     pub type JsHost;
     #[wasm_bindgen(method)]
     fn publish(this: &JsHost, json: &str);
+    #[wasm_bindgen(method)]
+    fn write(this: &JsHost, stream: &str, bytes: &[u8]);
+    #[wasm_bindgen(method, catch)]
+    fn input(this: &JsHost, prompt: &str, password: bool) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
     fn die(this: &JsHost, message: &str);
     #[wasm_bindgen(method)]
@@ -31,9 +38,15 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = openUrl)]
     fn open_url(this: &JsHost, url: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = listFolder)]
-    fn list_folder(this: &JsHost, path: &str) -> Result<String, JsValue>;
+    fn list_folder(this: &JsHost, path: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readFile)]
-    fn read_file(this: &JsHost, path: &str) -> Result<Vec<u8>, JsValue>;
+    fn read_file(this: &JsHost, path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readLibrary)]
+    fn read_library(this: &JsHost, entry: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, js_name = takeFileChanges)]
+    fn take_file_changes(this: &JsHost) -> Option<String>;
+    #[wasm_bindgen(method, js_name = reportFileChanges)]
+    fn report_file_changes(this: &JsHost, rows: &Array);
 
     /// `Body` in js/network.js.
     type JsBody;
@@ -41,6 +54,10 @@ extern "C" {
     fn length(this: &JsBody) -> Option<f64>;
     #[wasm_bindgen(method, catch)]
     fn read(this: &JsBody) -> Result<JsValue, JsValue>;
+}
+
+thread_local! {
+    static LAST_PAUSE: Cell<f64> = const { Cell::new(0.0) };
 }
 
 /// A panic ends in a trap, which carries no message, so the message is sent first.
@@ -54,15 +71,33 @@ pub fn report_panics_to(host: JsHost) {
     }));
 }
 
-/// Everything that js/ throws or rejects with is an `Error`.
-fn io_error(thrown: JsValue) -> io::Error {
-    io::Error::other(String::from(thrown.unchecked_into::<js_sys::Error>().message()))
+/// Waits for a call's result. Everything that js/ throws or rejects with is an `Error`.
+fn wait(call: Result<JsValue, JsValue>) -> io::Result<JsValue> {
+    call.and_then(settle).map_err(|thrown| {
+        // An interrupt ends a wait in this way, and the next checkpoint must see it.
+        LAST_PAUSE.set(0.0);
+        io::Error::other(String::from(thrown.unchecked_into::<js_sys::Error>().message()))
+    })
+}
+
+/// A file may be larger than the memory that is left.
+fn copy_in(array: JsValue) -> io::Result<Vec<u8>> {
+    let array: Uint8Array = array.unchecked_into();
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(array.length() as usize)?;
+    bytes.resize(array.length() as usize, 0);
+    array.copy_to(&mut bytes);
+    Ok(bytes)
 }
 
 pub struct WorkerHost(pub JsHost);
 
 impl Host for WorkerHost {
     fn publish(&self, output: &Output) -> io::Result<()> {
+        if let Output::Stream { stream, bytes } = output {
+            self.0.write(stream.name(), bytes);
+            return Ok(());
+        }
         let terminal = output
             .for_terminal()
             .map(|(stream, bytes)| json!({"name": stream.name(), "text": String::from_utf8_lossy(&bytes)}));
@@ -75,6 +110,13 @@ impl Host for WorkerHost {
         false
     }
 
+    fn input(&self, prompt: &str, password: bool) -> io::Result<Option<String>> {
+        let answer = wait(self.0.input(prompt, password))?.as_string();
+        // No answer may mean an interrupt.
+        LAST_PAUSE.set(0.0);
+        Ok(answer)
+    }
+
     fn monotonic(&self) -> Duration {
         Duration::from_secs_f64(self.0.now() / 1e3)
     }
@@ -83,24 +125,57 @@ impl Host for WorkerHost {
         settle(self.0.sleep(duration.as_secs_f64() * 1e3)).expect("a timer does not fail");
     }
 
+    /// Every turn of a loop comes here, so it uses the cheapest clock, which may also be set back.
     fn take_interrupt(&self) -> bool {
-        settle(self.0.pause()).expect("a timer does not fail");
+        if (Date::now() - LAST_PAUSE.get()).abs() < PAUSE_INTERVAL_MS {
+            return false;
+        }
+        settle(self.0.pause()).expect("a pause does not fail");
+        LAST_PAUSE.set(Date::now());
         self.0.take_interrupt()
     }
 
     fn open_url(&self, url: &str) -> io::Result<Download> {
-        let body: JsBody = self.0.open_url(url).and_then(settle).map_err(io_error)?.unchecked_into();
+        let body: JsBody = wait(self.0.open_url(url))?.unchecked_into();
         let length = body.length().map(|length| length as u64);
         Ok(Download { length, body: Box::new(BodyReader { body, unread: VecDeque::new() }) })
     }
 
     fn list_folder(&self, path: &str) -> io::Result<Vec<FolderEntry>> {
-        let entries: Vec<(String, Option<u64>)> = serde_json::from_str(&self.0.list_folder(path).map_err(io_error)?)?;
+        let json = wait(self.0.list_folder(path))?.as_string().unwrap_or_default();
+        let entries: Vec<(String, Option<u64>)> = serde_json::from_str(&json)?;
         Ok(entries.into_iter().map(|(name, size)| FolderEntry { name, size }).collect())
     }
 
     fn read_file(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.0.read_file(path).map_err(io_error)
+        copy_in(wait(self.0.read_file(path))?)
+    }
+
+    fn take_file_changes(&self) -> Vec<(String, FileChange<u64>)> {
+        let Some(json) = self.0.take_file_changes() else { return Vec::new() };
+        let rows: Vec<(String, String, u64)> = serde_json::from_str(&json).expect("js/files.js has checked them");
+        let change = |kind: &str, size| match kind {
+            "file" => FileChange::File(size),
+            "folder" => FileChange::Folder,
+            _ => FileChange::Removed,
+        };
+        rows.into_iter().map(|(path, kind, size)| (path, change(&kind, size))).collect()
+    }
+
+    fn report_file_changes(&self, changes: &[(String, FileChange<&[u8]>)]) {
+        let rows = changes.iter().map(|(path, change)| {
+            let (kind, data) = match change {
+                FileChange::File(bytes) => ("file", Uint8Array::from(*bytes).into()),
+                FileChange::Folder => ("folder", JsValue::UNDEFINED),
+                FileChange::Removed => ("removed", JsValue::UNDEFINED),
+            };
+            JsValue::from(Array::of3(&path.into(), &kind.into(), &data))
+        });
+        self.0.report_file_changes(&rows.collect());
+    }
+
+    fn read_library(&self, entry: &str) -> io::Result<Vec<u8>> {
+        copy_in(wait(self.0.read_library(entry))?)
     }
 }
 
@@ -112,7 +187,7 @@ struct BodyReader {
 impl Read for BodyReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.unread.is_empty() {
-            let chunk = self.body.read().and_then(settle).map_err(io_error)?;
+            let chunk = wait(self.body.read())?;
             let Some(chunk) = chunk.dyn_ref::<Uint8Array>() else { break };
             self.unread = chunk.to_vec().into();
         }

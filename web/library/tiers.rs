@@ -1,0 +1,39 @@
+//! Which standard modules a browser downloads when. A name in a list stands for its submodules too.
+
+/// The bundle that arrives with the kernel.
+pub const STARTUP: &str = "startup";
+
+/// Imported before `_gradbook_sandbox` can import anything else. These names are exact.
+pub const FROZEN: [&str; 8] = [
+    "__future__",
+    "codecs",
+    "copyreg",
+    "encodings",
+    "encodings.aliases",
+    "encodings.ascii",
+    "encodings.latin_1",
+    "encodings.utf_8",
+];
+
+/// What a first cell with `from mxnet import np` imports. A browser test checks that nothing is missing.
+const AT_START: &str = "
+    _collections_abc _py_warnings _sitebuiltins abc collections contextlib enum functools genericpath io keyword
+    linecache numbers operator os posixpath reprlib stat types warnings";
+
+/// What tracebacks and most notebooks import.
+const COMMON: &str = "
+    _ast_unparse _colorize _compat_pickle _opcode_metadata _pydatetime _strptime _weakrefset annotationlib ast base64
+    bisect bz2 calendar codeop compression contextvars copy csv dataclasses datetime dis encodings.cp1252
+    encodings.cp437 encodings.idna encodings.raw_unicode_escape encodings.unicode_escape encodings.utf_16
+    encodings.utf_8_sig fnmatch fractions glob gzip hashlib heapq importlib inspect json locale logging lzma ntpath
+    opcode pathlib pickle pkgutil pprint random re shutil signal statistics string struct tarfile tempfile textwrap
+    threading timeit token tokenize traceback typing weakref zipfile";
+
+/// These need a terminal, a desktop or other processes.
+const LEFT_OUT: &str = "_pyrepl ensurepip tkinter venv";
+
+pub fn bundle_of(module: &str) -> Option<&'static str> {
+    let covers = |name: &str| module.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    let tiers = [(AT_START, Some(STARTUP)), (COMMON, Some("common")), (LEFT_OUT, None)];
+    tiers.into_iter().find(|(names, _)| names.split_whitespace().any(covers)).map_or(Some("rare"), |(_, bundle)| bundle)
+}
