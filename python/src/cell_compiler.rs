@@ -13,8 +13,6 @@ pub fn compile(
     let file = SourceFileBuilder::new(filename, source).finish();
     let mut module =
         parser::parse_module(source).map_err(|error| CompileError::from_ruff_parse_error(error, &file))?.into_syntax();
-    #[cfg(target_arch = "wasm32")]
-    crate::sandbox::insert_checkpoints(&mut module);
 
     let shown = module.body.pop_if(|statement| match statement {
         ast::Stmt::Expr(last) => !source[last.range.end().to_usize()..].trim_start().starts_with(';'),

@@ -29,6 +29,8 @@ pub fn build() -> Interpreter {
         .map(|(name, module)| (if name == "_gradbook_runner.one_thread" { "_thread" } else { name }, module));
 
     let builder = Interpreter::builder(settings);
-    let modules = [rustpython_stdlib::stdlib_module_defs(&builder.ctx), native_modules(&builder.ctx)].concat();
+    let mut modules = [rustpython_stdlib::stdlib_module_defs(&builder.ctx), native_modules(&builder.ctx)].concat();
+    // runtime/_csv takes its place.
+    modules.retain(|module| module.name.as_str() != "_csv");
     builder.add_native_modules(&modules).add_frozen_modules(frozen).build()
 }

@@ -21,3 +21,5 @@ pub use host::{Download, FileChange, FolderEntry, Host};
 pub use kernel::{Kernel, Run, is_notebook, python_version};
 pub use notebook::Notebook;
 pub use output::{Bundle, Output, Stream};
+#[cfg(target_arch = "wasm32")]
+pub use sandbox::install_guards;

@@ -203,6 +203,7 @@ for (const build of ["jspi", "plain"]) {
 
     test("deep recursion is an error", async () => {
       assert.equal((await kernel.execute("def down(): down()\ndown()")).error.ename, "RecursionError");
+      assert.equal((await kernel.execute("import json\njson.loads('[' * 100000)")).error.ename, "RecursionError");
     });
 
     if (plain) {

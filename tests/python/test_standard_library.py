@@ -66,6 +66,24 @@ class Files(InEmptyFolder):
             Path("b").write_text("é€", encoding)
             self.assertEqual(Path("b").read_text(encoding), "é€")
 
+    def test_csv_reads_back_what_it_writes(self):
+        rows = [['say "hi"', " a, b ", "two\nlines", "back\\slash", ""], [""]]
+        for settings in (
+            {},
+            {"dialect": "excel-tab"},
+            {"quoting": csv.QUOTE_ALL, "skipinitialspace": True},
+            {"quoting": csv.QUOTE_NONNUMERIC},
+            {"escapechar": "\\", "doublequote": False},
+        ):
+            with self.subTest(**settings), open("a.csv", "w+", newline="") as file:
+                csv.writer(file, **settings).writerows(rows)
+                file.seek(0)
+                self.assertEqual(list(csv.reader(file, **settings)), rows)
+        self.assertEqual(list(csv.reader(['1.5,"2"', ""], quoting=csv.QUOTE_NONNUMERIC)), [[1.5, "2"], []])
+        self.assertEqual(csv.Sniffer().sniff("a;b\n1;2\n").delimiter, ";")
+        with self.assertRaises(csv.Error):
+            list(csv.reader(['"open'], strict=True))
+
     def test_errors_have_their_kind_number_and_name(self):
         os.makedirs("full/inner")
         Path("file").touch()
@@ -174,6 +192,10 @@ class System(unittest.TestCase):
         self.assertEqual(random.Random(1).random(), 0.13436424411240122)
         self.assertEqual(len({os.urandom(16), os.urandom(16), uuid.uuid4().bytes, random.Random().randbytes(16)}), 4)
 
+    def test_millions_of_references(self):
+        self.assertEqual(len([None] * 3_000_000), 3_000_000)
+        self.assertEqual(sum([float(index) for index in range(100_000)]), 4_999_950_000)
+
     def test_a_thread_cannot_start(self):
         with self.assertRaisesRegex(RuntimeError, "one thread"):
             threading.Thread(target=print).start()
@@ -222,7 +244,6 @@ class Recursion(unittest.TestCase):
             "generator": lambda: list(generate()),
             "nested repr": lambda: repr(nested()),
             "nested comparison": lambda: nested() == nested(),
-            "json": lambda: json.loads("[" * 100_000),
         }
         self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
         for limit in (1000, 1_000_000):

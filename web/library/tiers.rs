@@ -29,8 +29,8 @@ const COMMON: &str = "
     opcode pathlib pickle pkgutil pprint random re shutil signal statistics string struct tarfile tempfile textwrap
     threading timeit token tokenize traceback typing weakref zipfile";
 
-/// These need a terminal, a desktop or other processes.
-const LEFT_OUT: &str = "_pyrepl ensurepip tkinter venv";
+/// These need a desktop or other processes.
+const LEFT_OUT: &str = "ensurepip tkinter venv";
 
 pub fn bundle_of(module: &str) -> Option<&'static str> {
     let covers = |name: &str| module.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));

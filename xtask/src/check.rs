@@ -4,7 +4,7 @@ use crate::kernel::Variant;
 use crate::process::Run;
 use crate::tools::{self, WASM, WasmTools};
 use crate::workspace::Workspace;
-use crate::{build, files};
+use crate::{build, files, rustpython};
 use anyhow::Result;
 
 /// The quick linters come first, so that their findings don't wait for clippy.
@@ -25,8 +25,9 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
     let clippy = ["clippy", "--release", "--locked"];
     workspace.command("cargo").args(clippy).args(["--workspace", "--all-targets"]).args(deny).run()?;
     wasm.command("cargo").args(clippy).args(["--target", WASM, "--package", "gradbook-web-page"]).args(deny).run()?;
+    let patched = rustpython::cargo_arguments(workspace, &wasm)?;
     for variant in Variant::ALL {
-        wasm.command("cargo").arg("clippy").args(variant.cargo_arguments()).args(deny).run()?;
+        wasm.command("cargo").arg("clippy").args(&patched).args(variant.cargo_arguments()).args(deny).run()?;
     }
     Ok(())
 }

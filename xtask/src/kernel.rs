@@ -1,9 +1,9 @@
 //! Builds dist/kernel/: the worker's scripts, the two wasm modules, and the library of Python that they fetch.
 
-use crate::files;
 use crate::process::Run;
 use crate::tools::{WASM, WasmTools};
 use crate::workspace::Workspace;
+use crate::{files, rustpython};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::fs;
@@ -44,9 +44,13 @@ pub fn build(workspace: &Workspace, variants: &[Variant]) -> Result<()> {
     let wasm = WasmTools::get(workspace)?;
     wasm.install_wasm_bindgen()?;
     let folder = workspace.dist().join("kernel");
+    let patched = rustpython::cargo_arguments(workspace, &wasm)?;
     for variant in variants {
         let mut cargo = wasm.command("cargo");
-        cargo.args(["build", "--message-format=json-render-diagnostics"]).args(variant.cargo_arguments());
+        cargo
+            .args(["build", "--message-format=json-render-diagnostics"])
+            .args(&patched)
+            .args(variant.cargo_arguments());
         let library = packed_library(&cargo.run_for_output()?)?;
         let bound = bind(workspace, &wasm, *variant)?;
         files::mirror(&bound, &folder.join(variant.folder()), &[])?;

@@ -5,6 +5,7 @@ mod check;
 mod files;
 mod kernel;
 mod process;
+mod rustpython;
 mod serve;
 mod tools;
 mod workspace;

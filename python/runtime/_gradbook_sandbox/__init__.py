@@ -7,7 +7,7 @@ import _io
 import builtins
 import sys
 
-from . import absent, clock, errors, file_objects, imports, journal, posix, recursion
+from . import absent, clock, errors, file_objects, imports, journal, posix
 
 
 def install() -> None:
@@ -25,7 +25,6 @@ def install() -> None:
 
     errors.install()
     clock.install()
-    recursion.install()
     absent.install()
     imports.install()
 

@@ -43,7 +43,7 @@ def install() -> None:
         "_socket",
         **SOCKET_CONSTANTS,
         **{name: type(name, (OSError,), {}) for name in ("gaierror", "herror")},
-        socket=type("socket", (), {"__new__": no_sockets}),
+        socket=type("socket", (), {"__new__": no_sockets, "__slots__": ()}),
         getaddrinfo=no_sockets,
         gethostbyaddr=no_sockets,
         gethostname=lambda: "localhost",

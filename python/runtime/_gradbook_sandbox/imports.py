@@ -1,9 +1,8 @@
-"""Imports in a browser: the standard library is fetched on first use, and the user's modules can be interrupted."""
+"""Imports the standard library, which a browser fetches on first use."""
 
 from __future__ import annotations
 
 import _frozen_importlib
-import builtins
 import sys
 
 import _gradbook_worker
@@ -44,21 +43,6 @@ class StandardImporter:
         """Only bytecode is shipped."""
 
 
-def source_to_code(loader: object, data: bytes | str, path: object) -> CodeType:
-    if not isinstance(data, str):
-        data = decode_source(bytes(data))
-    return _gradbook_worker.compile_with_checkpoints(data, str(path))
-
-
-def decode_source(data: bytes) -> str:
-    # Only a file that names its encoding is worth the import of `tokenize`.
-    if any(b"coding" in line for line in data.split(b"\n", 2)[:2]):
-        return sys.modules["_frozen_importlib_external"].decode_source(data)
-    return data.removeprefix(b"\xef\xbb\xbf").decode().replace("\r\n", "\n").replace("\r", "\n")
-
-
 def install() -> None:
-    vars(builtins).update(__checkpoint__=_gradbook_worker.checkpoint)
     sys.meta_path.append(StandardImporter)
     _frozen_importlib._install_external_importers()  # type: ignore[attr-defined]
-    sys.modules["_frozen_importlib_external"].SourceFileLoader.source_to_code = source_to_code

@@ -1,42 +1,18 @@
 //! `_gradbook_worker`: what runtime/_gradbook_sandbox needs of the [`Host`](crate::Host) on wasm.
 
-mod checkpoints;
+mod guards;
 
 pub(crate) use _gradbook_worker::module_def;
-pub(crate) use checkpoints::insert_checkpoints;
+pub use guards::install_guards;
 
 #[rustpython_vm::pymodule]
 mod _gradbook_worker {
     use rustpython_vm::builtins::{PyByteArray, PyCode, PyStrRef, PyTupleRef};
-    use rustpython_vm::compiler::codegen::compile::compile_top;
-    use rustpython_vm::compiler::core::SourceFileBuilder;
-    use rustpython_vm::compiler::{CompileError, Mode, ast, parser};
     use rustpython_vm::frozen::FrozenCodeObject;
     use rustpython_vm::{PyObjectRef, PyRef, PyResult, VirtualMachine};
 
     use crate::FileChange;
     use crate::session::Session;
-
-    /// See checkpoints.rs.
-    #[pyfunction]
-    fn checkpoint(vm: &VirtualMachine) -> PyResult<bool> {
-        if Session::current().host.take_interrupt() {
-            return Err(vm.new_exception_empty(vm.ctx.exceptions.keyboard_interrupt.to_owned()));
-        }
-        Ok(true)
-    }
-
-    #[pyfunction]
-    fn compile_with_checkpoints(source: String, filename: String, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
-        let file = SourceFileBuilder::new(filename, source.as_str()).finish();
-        let failure = |error: CompileError| vm.new_syntax_error(&error, Some(&source));
-        let parsed = parser::parse_module(&source);
-        let mut module =
-            parsed.map_err(|error| failure(CompileError::from_ruff_parse_error(error, &file)))?.into_syntax();
-        super::insert_checkpoints(&mut module);
-        let code = compile_top(ast::Mod::Module(module), file, Mode::Exec, vm.compile_opts());
-        Ok(vm.ctx.new_code(code.map_err(|error| failure(error.into()))?))
-    }
 
     #[pyfunction]
     fn read_library(entry: String, vm: &VirtualMachine) -> PyResult<Vec<u8>> {

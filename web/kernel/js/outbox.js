@@ -10,7 +10,7 @@ let sentInWindow = 0;
 /** @type {{id: unknown, name: string, text: string} | undefined} */
 let held;
 
-/** Sends the text that is held back. Running code does that at its next checkpoint. */
+/** Sends the text that is held back. Running code does that whenever it pauses. */
 export function flush() {
   if (!held) return;
   const { id, ...content } = held;

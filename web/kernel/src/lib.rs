@@ -16,6 +16,9 @@ use wasm_bindgen::prelude::*;
 
 use worker_host::{JsHost, WorkerHost};
 
+/// What Chromium gives to a call that may suspend, and to a worker. Firefox gives more.
+const BROWSER_STACK_BYTES: usize = if cfg!(feature = "jspi") { 984 << 10 } else { 500 << 10 };
+
 thread_local! {
     static KERNEL: RefCell<Option<Kernel>> = const { RefCell::new(None) };
 }
@@ -31,6 +34,7 @@ pub fn start(host: JsHost, device: String, gpus: Option<usize>, cwd: String) -> 
     let status = runtime::status()?;
     let kernel = Kernel::start(WorkerHost(host), Some(&cwd)).map_err(|traceback| JsError::new(&traceback))?;
     KERNEL.set(Some(kernel));
+    gradbook_python::install_guards(BROWSER_STACK_BYTES);
     Ok(json!({"backend": status.backend, "description": status.description, "note": status.note}).to_string())
 }
 

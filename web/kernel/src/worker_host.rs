@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::waiting::settle;
 
-/// How often running code gives way to the page's messages, at its next checkpoint.
+/// How often running code gives way to the page's messages.
 const PAUSE_INTERVAL_MS: f64 = 40.0;
 
 #[wasm_bindgen]
@@ -74,7 +74,7 @@ pub fn report_panics_to(host: JsHost) {
 /// Waits for a call's result. Everything that js/ throws or rejects with is an `Error`.
 fn wait(call: Result<JsValue, JsValue>) -> io::Result<JsValue> {
     call.and_then(settle).map_err(|thrown| {
-        // An interrupt ends a wait in this way, and the next checkpoint must see it.
+        // An interrupt ends a wait in this way, and the next check must see it.
         LAST_PAUSE.set(0.0);
         io::Error::other(String::from(thrown.unchecked_into::<js_sys::Error>().message()))
     })
@@ -125,7 +125,7 @@ impl Host for WorkerHost {
         settle(self.0.sleep(duration.as_secs_f64() * 1e3)).expect("a timer does not fail");
     }
 
-    /// Every turn of a loop comes here, so it uses the cheapest clock, which may also be set back.
+    /// Running Python comes here every few instructions, so it uses the cheapest clock, which may also be set back.
     fn take_interrupt(&self) -> bool {
         if (Date::now() - LAST_PAUSE.get()).abs() < PAUSE_INTERVAL_MS {
             return false;
