@@ -201,6 +201,13 @@ for (const build of ["jspi", "plain"]) {
       assert.equal(await kernel.value("open('/tmp/got').read()"), "'from the site'");
     });
 
+    test("urllib downloads, and says what it cannot do", async () => {
+      const url = `'${served}served.txt'`;
+      const both = `urlopen(${url}).read(), open(urlretrieve(${url})[0]).read()`;
+      assert.equal(await kernel.value(`from urllib.request import *\n${both}`), "(b'from the site', 'from the site')");
+      assert.match((await kernel.execute(`urlopen(${url}, b'posted')`)).error.evalue, /only a GET/);
+    });
+
     test("deep recursion is an error", async () => {
       assert.equal((await kernel.execute("def down(): down()\ndown()")).error.ename, "RecursionError");
       assert.equal((await kernel.execute("import json\njson.loads('[' * 100000)")).error.ename, "RecursionError");

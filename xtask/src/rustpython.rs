@@ -75,11 +75,10 @@ const PATCHES: [Patch; 5] = [
     Patch {
         package: "rustpython-stdlib",
         file: "src/json.rs",
-        edits: &[(
-            "let first_byte = match bytes.get(byte_idx) {",
-            "vm.with_recursion(\"while decoding JSON\", || Ok(()))?;
-            let first_byte = match bytes.get(byte_idx) {",
-        )],
+        edits: &[
+            ("// Object\n", "vm.with_recursion(\"while decoding a JSON object\", || Ok(()))?;\n"),
+            ("// Array\n", "vm.with_recursion(\"while decoding a JSON array\", || Ok(()))?;\n"),
+        ],
     },
     Patch {
         package: "rustpython-vm",

@@ -13,7 +13,7 @@ import time
 import _gradbook_host
 import _gradbook_system
 
-from . import failures, prompts, streams
+from . import amendments, failures, prompts, streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ else:
 def start(folder: str | None) -> None:
     streams.install()
     prompts.install()
+    amendments.after_import("urllib.request", amend_urllib)
     time.sleep = _gradbook_system.sleep  # type: ignore[assignment]
     sys.excepthook = sys.__excepthook__ = failures.excepthook
     for name in ("exit", "quit"):
@@ -36,6 +37,12 @@ def start(folder: str | None) -> None:
     sys.argv = [""]
     sys.path.insert(0, "")
     replace_main()
+
+
+def amend_urllib(module: object) -> None:
+    from . import urls
+
+    urls.amend(module)
 
 
 def replace_main() -> ModuleType:
