@@ -14,7 +14,8 @@ async function gradbook() {
   /** @type {(type: string) => Promise<any>} */
   const next = (type) =>
     new Promise((resolve, reject) => {
-      worker.onmessage = ({ data }) => (data.type === "fatal" ? reject(data.message) : data.type === type && resolve(data));
+      worker.onmessage = ({ data }) =>
+        data.type === "fatal" ? reject(data.message) : data.type === type && resolve(data);
     });
   worker.postMessage({ type: "start" });
   worker.postMessage({ type: "execute", id: 1, code: "from mxnet import np; np.ones(3) + 1" });

@@ -86,7 +86,10 @@ async function start(settings) {
 const changesIn = (messages) =>
   messages
     .flatMap((message) => (message.type === "files" ? message.changes : []))
-    .map(({ path: where, kind, data }) => [where.replace("/home/user/", ""), data ? Buffer.from(data).toString() : kind]);
+    .map(({ path: where, kind, data }) => [
+      where.replace("/home/user/", ""),
+      data ? Buffer.from(data).toString() : kind,
+    ]);
 
 for (const build of ["jspi", "plain"]) {
   describe(`the ${build} build`, PATIENT, () => {
@@ -137,7 +140,9 @@ for (const build of ["jspi", "plain"]) {
       assert.deepEqual([second.error.ename, second.reply.status], ["ZeroDivisionError", "error"]);
       assert.match(second.error.traceback.join("\n"), /return x \/ 0/);
       assert.equal(second.reply.execution_count, first.reply.execution_count + 1);
-      const split = await kernel.execute("import sys\nfor byte in 'é'.encode(): sys.stdout.buffer.write(bytes([byte]))");
+      const split = await kernel.execute(
+        "import sys\nfor byte in 'é'.encode(): sys.stdout.buffer.write(bytes([byte]))",
+      );
       assert.equal(split.text, "é");
     });
 
@@ -147,9 +152,14 @@ for (const build of ["jspi", "plain"]) {
     });
 
     test("queries wait for a running cell", async () => {
-      kernel.begin("import time\nfrom mxnet import np, npx\ntime.sleep(0.2)\nweights = np.ones((2, 3), ctx=npx.gpu(1))");
+      kernel.begin(
+        "import time\nfrom mxnet import np, npx\ntime.sleep(0.2)\nweights = np.ones((2, 3), ctx=npx.gpu(1))",
+      );
       const { matches } = await kernel.ask({ type: "complete", code: "weig", cursor: 4 });
-      assert.deepEqual(matches.map((/** @type {Message} */ match) => match.text), ["weights"]);
+      assert.deepEqual(
+        matches.map((/** @type {Message} */ match) => match.text),
+        ["weights"],
+      );
       assert.equal((await kernel.ask({ type: "inspect", code: "len", cursor: 3 })).found, true);
       const { variables } = await kernel.ask({ type: "variables" });
       const { shape, device } = variables.find((/** @type {Message} */ variable) => variable.name === "weights");
@@ -183,13 +193,24 @@ for (const build of ["jspi", "plain"]) {
 
     test("the page hears of what Python changes in the home folder", async () => {
       const changes = async (/** @type {string} */ code) => changesIn((await kernel.execute(code)).messages);
-      const write = "import os, pathlib\nos.mkdir('a')\npathlib.Path('a/b').write_text('one')\nopen('/tmp/c', 'w').close()";
-      assert.deepEqual(await changes(write), [["work/a", "folder"], ["work/a/b", "one"]]);
-      const moved = [["work/z", "folder"], ["work/z/b", "one"], ["work/a", "removed"]];
+      const write =
+        "import os, pathlib\nos.mkdir('a')\npathlib.Path('a/b').write_text('one')\nopen('/tmp/c', 'w').close()";
+      assert.deepEqual(await changes(write), [
+        ["work/a", "folder"],
+        ["work/a/b", "one"],
+      ]);
+      const moved = [
+        ["work/z", "folder"],
+        ["work/z/b", "one"],
+        ["work/a", "removed"],
+      ];
       assert.deepEqual(await changes("os.rename('a', 'z')"), moved);
       // A file that is being rewritten is not reported as empty when another is closed.
       const open = "file = open('z/b', 'wb', buffering=0)\nopen('d', 'w').close()\nfile.write(b'two')";
-      assert.deepEqual(await changes(open), [["work/d", ""], ["work/z/b", "two"]]);
+      assert.deepEqual(await changes(open), [
+        ["work/d", ""],
+        ["work/z/b", "two"],
+      ]);
       assert.deepEqual(await changes("file.close()\nopen('d').read()\nos.remove('z/b')"), [["work/z/b", "removed"]]);
     });
 
@@ -274,7 +295,10 @@ test("run.mjs passes on arguments, output and the exit status, from any folder",
   const script = fileURLToPath(new URL("run.mjs", import.meta.url));
   /** @type {(...words: string[]) => [number | null, string, string]} */
   const run = (...words) => {
-    const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...words], { cwd: folder, encoding: "utf8" });
+    const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...words], {
+      cwd: folder,
+      encoding: "utf8",
+    });
     return [status, stdout, stderr];
   };
   mkdirSync(path.join(folder, "inner"));

@@ -84,7 +84,15 @@ const describePlace = ({ runtime, device, plain }) => `${runtime} ${device}${pla
 
 test("the comparison with a recording sees what matters", () => {
   assert.equal(difference("[1.  2.5] 3\n", "[1.00001 2.5]   3\n"), undefined);
-  for (const printed of ["[1.001 2.5] 3", "[1. 2.5] 3.0", "[1. 2.5] 4", "(1. 2.5) 3", "[1. nan] 3", "[1. 2.5] 3\n\n", ""]) {
+  for (const printed of [
+    "[1.001 2.5] 3",
+    "[1. 2.5] 3.0",
+    "[1. 2.5] 4",
+    "(1. 2.5) 3",
+    "[1. nan] 3",
+    "[1. 2.5] 3\n\n",
+    "",
+  ]) {
     assert.notEqual(difference("[1. 2.5] 3\n", printed), undefined, printed);
   }
 });

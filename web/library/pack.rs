@@ -37,7 +37,7 @@ pub fn write_library() -> Result<()> {
     add(tiers::STARTUP, "frozen", &sources::frozen_runtime(&python, &out, &frozen)?);
     let mut names = String::new();
     for (name, module) in standard {
-        let Some(bundle) = tiers::bundle_of(name) else { continue };
+        let Some(bundle) = tiers::bundle_of_standard(name) else { continue };
         add(bundle, &format!("stdlib/{name}"), module.code.bytes);
         names.extend([name, if module.package { "/\n" } else { "\n" }]);
     }
@@ -49,7 +49,7 @@ pub fn write_library() -> Result<()> {
         paths.extend([path, "\n"]);
         match source.compiled {
             Some(compiled) => {
-                add(tiers::STARTUP, &format!("faces/code/{path}"), &fs::read(compiled)?);
+                add(tiers::bundle_of_face(path), &format!("faces/code/{path}"), &fs::read(compiled)?);
                 add("sources", &format!("faces/data/{path}"), &data);
             }
             None => add(&path.replace('/', "-"), &format!("faces/data/{path}"), &data),

@@ -1,4 +1,4 @@
-//! Which standard modules a browser downloads when. A name in a list stands for its submodules too.
+//! Which modules a browser downloads when. A name in a list stands for its submodules too.
 
 /// The bundle that arrives with the kernel.
 pub const STARTUP: &str = "startup";
@@ -32,8 +32,22 @@ const COMMON: &str = "
 /// These need a desktop or other processes.
 const LEFT_OUT: &str = "ensurepip tkinter venv";
 
-pub fn bundle_of(module: &str) -> Option<&'static str> {
-    let covers = |name: &str| module.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+/// The large faces that a first cell does not import. The others arrive with the kernel.
+const LATER_FACES: &str = "
+    IPython gradbook.datasets matplotlib matplotlib_inline mxnet.contrib mxnet.gluon mxnet.image mxnet.io mxnet.kvstore
+    mxnet.metric mxnet.module mxnet.onnx mxnet.optimizer mxnet.symbol mxnet.test_utils";
+
+/// None for a standard module that is not shipped.
+pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
     let tiers = [(AT_START, Some(STARTUP)), (COMMON, Some("common")), (LEFT_OUT, None)];
-    tiers.into_iter().find(|(names, _)| names.split_whitespace().any(covers)).map_or(Some("rare"), |(_, bundle)| bundle)
+    tiers.into_iter().find(|(names, _)| includes(names, module)).map_or(Some("rare"), |(_, bundle)| bundle)
+}
+
+pub fn bundle_of_face(path: &str) -> &'static str {
+    if includes(LATER_FACES, &path.replace('/', ".")) { "faces" } else { STARTUP }
+}
+
+fn includes(names: &str, module: &str) -> bool {
+    let mut rests = names.split_whitespace().filter_map(|name| module.strip_prefix(name));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
 }

@@ -29,4 +29,4 @@ def getpass(prompt: str = "Password: ", stream: object = None) -> str:
 def install() -> None:
     if not _gradbook_system.has_standard_input():
         builtins.input = input
-        after_import("getpass", lambda module: vars(module).update(getpass=getpass))
+        after_import("getpass", lambda module: module.__dict__.update(getpass=getpass))

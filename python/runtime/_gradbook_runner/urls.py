@@ -1,4 +1,4 @@
-"""Lets `urllib.request` download through the Host: natively there is no `ssl`, and in a browser there are no sockets."""
+"""Lets `urllib.request` download through the Host: natively there is no `ssl`, and a browser has no sockets."""
 
 from __future__ import annotations
 

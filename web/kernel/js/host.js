@@ -3,7 +3,8 @@
 import { then } from "./network.js";
 import { flush, send, sendText } from "./outbox.js";
 
-const CANNOT_ASK = "input() needs a browser with JSPI, such as Chrome 137 or Firefox 153: this one cannot wait for an answer";
+const CANNOT_ASK =
+  "input() needs a browser with JSPI, such as Chrome 137 or Firefox 153: this one cannot wait for an answer";
 
 export class Host {
   /** @type {unknown} Of the request that is running. */
@@ -14,7 +15,10 @@ export class Host {
   /** @type {((value: string | null) => void) | undefined} */
   #answer;
   /** A write may end in the middle of a character. */
-  #decoders = { stdout: new TextDecoder("utf-8", { ignoreBOM: true }), stderr: new TextDecoder("utf-8", { ignoreBOM: true }) };
+  #decoders = {
+    stdout: new TextDecoder("utf-8", { ignoreBOM: true }),
+    stderr: new TextDecoder("utf-8", { ignoreBOM: true }),
+  };
   #channel = new MessageChannel();
   #parts;
 
@@ -62,7 +66,7 @@ export class Host {
   sleep(milliseconds) {
     flush();
     if (this.#parts.canWait) return new Promise((resolve) => setTimeout(resolve, Math.ceil(milliseconds)));
-    for (const end = performance.now() + milliseconds; performance.now() < end; );
+    for (const end = performance.now() + milliseconds; performance.now() < end;);
     return undefined;
   }
 

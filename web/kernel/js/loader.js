@@ -22,7 +22,8 @@ const RELAXED_SIMD_PROBE = Uint8Array.from([
 
 const PROGRESS_INTERVAL_MS = 50;
 
-export const bestBuild = () => ("Suspending" in WebAssembly && WebAssembly.validate(RELAXED_SIMD_PROBE) ? "jspi" : "plain");
+export const bestBuild = () =>
+  "Suspending" in WebAssembly && WebAssembly.validate(RELAXED_SIMD_PROBE) ? "jspi" : "plain";
 
 /**
  * @param {"jspi" | "plain"} build
@@ -77,7 +78,7 @@ async function sizeOf(path) {
 async function count(response, report) {
   const reader = response.body?.getReader();
   let [loaded, reportedAt] = [0, -Infinity];
-  for (let chunk; (chunk = (await reader?.read())?.value); ) {
+  for (let chunk; (chunk = (await reader?.read())?.value);) {
     loaded += chunk.length;
     if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) continue;
     reportedAt = performance.now();

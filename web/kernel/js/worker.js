@@ -100,7 +100,8 @@ function interrupt() {
 function receive(message) {
   const { type, id, code, path, args = [] } = message;
   if (type === "interrupt") return interrupt();
-  if (type === "input_reply") return started?.host.answerInput(typeof message.value === "string" ? message.value : null);
+  if (type === "input_reply")
+    return started?.host.answerInput(typeof message.value === "string" ? message.value : null);
   if (!files) throw new Error("the kernel must be started first");
   if (type === "start") throw new Error("the kernel has already started");
   if (type === "files") return files.apply(message.changes);
