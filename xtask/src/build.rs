@@ -1,10 +1,10 @@
 //! Builds what is shipped: the site in dist/, and the binary.
 
-use crate::files;
 use crate::kernel::{self, Variant};
 use crate::process::Run;
 use crate::tools::{self, WasmTools};
 use crate::workspace::Workspace;
+use crate::{environment, files};
 use anyhow::{Context, Result};
 use std::process::Command;
 use std::{env, fs};
@@ -32,17 +32,30 @@ pub fn page(workspace: &Workspace) -> Result<()> {
     files::mirror(&staged, &workspace.dist(), &["kernel"])
 }
 
-/// A cargo command whose binary embeds the site, which must be built first.
+/// A cargo command for native code. It has no secrets, and so no proxy or registry token: the crates are fetched first.
 ///
 /// It selects the whole workspace. One package alone could resolve other features, and so build a second RustPython.
-pub fn native_cargo(workspace: &Workspace, subcommand: &str) -> Command {
+pub fn native_cargo(workspace: &Workspace, subcommand: &str) -> Result<Command> {
+    workspace.command("cargo").args(["fetch", "--locked", "--quiet"]).run()?;
     let mut cargo = workspace.command("cargo");
-    cargo.args([subcommand, "--release", "--workspace", "--locked"]).env("GRADBOOK_SITE", workspace.dist());
-    cargo
+    environment::restrict(&mut cargo, env::vars_os());
+    cargo.env("CARGO_TARGET_DIR", &workspace.target).args([subcommand, "--release", "--workspace", "--frozen"]);
+    Ok(cargo)
+}
+
+/// The same, for a binary that embeds the site, which must be built first.
+pub fn embedding_cargo(workspace: &Workspace, subcommand: &str) -> Result<Command> {
+    let mut cargo = native_cargo(workspace, subcommand)?;
+    cargo.env("GRADBOOK_SITE", workspace.dist());
+    Ok(cargo)
 }
 
 pub fn binary(workspace: &Workspace) -> Result<()> {
-    native_cargo(workspace, "build").args(["--bin", "gradbook"]).run()?;
+    if environment::holds_unrestricted_build(&workspace.target)? {
+        eprintln!("RustPython was built by plain cargo, and holds that shell's environment. Building it again.");
+        workspace.command("cargo").args(["clean", "--release", "--locked", "--package", "rustpython-vm"]).run()?;
+    }
+    embedding_cargo(workspace, "build")?.args(["--bin", "gradbook"]).run()?;
     place_binary(workspace)
 }
 

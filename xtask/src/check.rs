@@ -23,7 +23,7 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
     // In release, clippy shares its build scripts and macros with the builds that are tested and shipped.
     let deny = ["--", "--deny", "warnings"];
     let clippy = ["clippy", "--release", "--locked"];
-    workspace.command("cargo").args(clippy).args(["--workspace", "--all-targets"]).args(deny).run()?;
+    build::native_cargo(workspace, "clippy")?.arg("--all-targets").args(deny).run()?;
     wasm.command("cargo").args(clippy).args(["--target", WASM, "--package", "gradbook-web-page"]).args(deny).run()?;
     let patched = rustpython::cargo_arguments(workspace, &wasm)?;
     for variant in Variant::ALL {
@@ -35,7 +35,7 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
 pub fn test(workspace: &Workspace) -> Result<()> {
     tools::install_test_packages(workspace)?;
     build::site(workspace)?;
-    build::native_cargo(workspace, "test").run()?;
+    build::embedding_cargo(workspace, "test")?.run()?;
     build::place_binary(workspace)?;
 
     let mut suites = files::entries(&workspace.root.join("tests/browser"))?;

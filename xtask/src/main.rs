@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod environment;
 mod files;
 mod kernel;
 mod process;
