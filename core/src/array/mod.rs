@@ -7,7 +7,7 @@ mod index;
 
 pub use index::Index;
 
-use crate::autograd::{GradReq, Trace, Variable};
+use crate::autograd::{GradReq, RowSink, Trace, Variable};
 use crate::graph::Value;
 use crate::layout::Layout;
 use crate::ops::{self, ViewOp};
@@ -222,9 +222,21 @@ impl Array {
         own.check_matches("attach_grad", &other)?;
         let (wanted, got) = (Tuple(own.shape()), Tuple(other.shape()));
         ensure!(wanted.0 == got.0, Value, "attach_grad: the gradient has shape {got}, and the array {wanted}");
-        let array = WeakArray(Rc::downgrade(&self.storage), self.view.clone());
-        self.trace.replace(Some(Trace::of_variable(Variable { grad, request, fresh: Cell::new(false), array })));
+        self.become_variable(grad, request, None);
         Ok(())
+    }
+
+    /// As [`Self::attach_grad`], for a gradient that `sink` keeps sparse.
+    pub fn attach_sink(&self, sink: Rc<dyn RowSink>, request: GradReq) -> Result<()> {
+        let own = self.tensor()?;
+        own.check_float("attach_grad")?;
+        self.become_variable(Self::new(own.full_like(0.0)), request, Some(sink));
+        Ok(())
+    }
+
+    fn become_variable(&self, grad: Self, request: GradReq, sink: Option<Rc<dyn RowSink>>) {
+        let array = WeakArray(Rc::downgrade(&self.storage), self.view.clone());
+        self.trace.replace(Some(Trace::of_variable(Variable { grad, request, fresh: Cell::new(false), sink, array })));
     }
 
     /// Makes this array a constant to autograd again.

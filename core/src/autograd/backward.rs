@@ -1,12 +1,13 @@
 //! The backward pass. It records operators like any other code, so its results can be differentiated again.
 
-use super::tape::{GradReq, Input, Operation, Origin, Step, Trace};
+use super::tape::{GradReq, Input, Operation, Origin, RowGradient, Step, Trace, Variable};
 use super::with_recording;
 use crate::graph::{self, Value};
 use crate::shape::Tuple;
 use crate::{Error, Result, Tensor, bail, ensure, ops};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -23,22 +24,52 @@ pub type Head = (Tensor, Option<Tensor>);
 
 /// Writes or adds to the gradient of every variable that the heads depend on. On an error it changes none.
 pub fn backward(heads: &[Head], options: Options) -> Result<()> {
-    let reached = sweep(heads, options, |trace| trace.variable().is_some())?;
+    let mut sparse = SparseTerms::default();
+    let reached = sweep(heads, options, Some(&mut sparse), |trace| trace.variable().is_some())?;
     with_recording(options.create_graph, || {
-        for (variable, grad) in reached.into_iter().filter_map(|(trace, grad)| Some((trace.variable()?, grad))) {
+        for (trace, grad) in reached {
+            let Some(variable) = trace.variable().filter(|_| !sparse.add(&trace, None, &grad)) else { continue };
             let total = if variable.request == GradReq::Add { variable.grad.tensor()?.add(grad)? } else { grad };
             variable.grad.replace(&total)?;
             variable.fresh.set(true);
         }
-        Ok(())
+        sparse.deliver()
     })
+}
+
+/// The terms of the gradients that are kept sparse, by their variable's tape id.
+#[derive(Default)]
+struct SparseTerms(BTreeMap<u64, (Rc<Variable>, Vec<RowGradient>)>);
+
+impl SparseTerms {
+    /// Whether `trace` is a variable with a sink, in which case the term is kept.
+    fn add(&mut self, trace: &Trace, rows: Option<&Tensor>, values: &Tensor) -> bool {
+        let Some(variable) = trace.variable().filter(|variable| variable.sink.is_some()) else { return false };
+        let term = RowGradient { rows: rows.cloned(), values: values.clone() };
+        self.0.entry(trace.0.id).or_insert((variable, Vec::new())).1.push(term);
+        true
+    }
+
+    /// Whether the operation only read rows of such a variable, in which case its gradient is kept.
+    fn add_lookup(&mut self, operation: &Operation, grad: &Tensor) -> bool {
+        let lookup = operation.rows.as_ref().and_then(|rows| Some((operation.inputs[0].trace.as_ref()?, rows)));
+        lookup.is_some_and(|(table, rows)| self.add(table, Some(rows), grad))
+    }
+
+    fn deliver(self) -> Result<()> {
+        for (variable, terms) in self.0.into_values() {
+            variable.sink.as_ref().map_or(Ok(()), |sink| sink.receive(terms, variable.request))?;
+            variable.fresh.set(true);
+        }
+        Ok(())
+    }
 }
 
 /// The gradients of the heads with respect to `targets`. Variables' own gradients are left alone.
 pub fn gradients(heads: &[Head], targets: &[Tensor], options: Options) -> Result<Vec<Tensor>> {
     let id = |target: &Tensor| target.trace.as_ref().map(|trace| trace.0.id);
     let mut found: FxHashMap<u64, Option<Tensor>> = targets.iter().filter_map(id).map(|id| (id, None)).collect();
-    for (trace, grad) in sweep(heads, options, |trace| found.contains_key(&trace.0.id))? {
+    for (trace, grad) in sweep(heads, options, None, |trace| found.contains_key(&trace.0.id))? {
         found.insert(trace.0.id, Some(grad));
     }
     let grads = targets.iter().enumerate().map(|(position, target)| {
@@ -71,7 +102,12 @@ fn accumulate(total: &Tensor, grad: &Tensor) -> Result<Tensor> {
     Ok(Tensor::new(Value::place(device, Some(&base), total.shape(), positions, &sum.value)?, device))
 }
 
-fn sweep(heads: &[Head], options: Options, collect: impl Fn(&Trace) -> bool) -> Result<Vec<(Trace, Tensor)>> {
+fn sweep(
+    heads: &[Head],
+    options: Options,
+    mut sparse: Option<&mut SparseTerms>,
+    collect: impl Fn(&Trace) -> bool,
+) -> Result<Vec<(Trace, Tensor)>> {
     with_recording(options.create_graph, || {
         let mut frontier = Frontier::default();
         for (head, grad) in heads {
@@ -90,7 +126,11 @@ fn sweep(heads: &[Head], options: Options, collect: impl Fn(&Trace) -> bool) -> 
             }
             match &*trace.0.origin.borrow() {
                 Origin::Variable(_) => continue,
-                Origin::Operation(operation) => propagate(&trace, operation, grad, options, &mut frontier)?,
+                Origin::Operation(operation) => {
+                    if !sparse.as_mut().is_some_and(|sparse| sparse.add_lookup(operation, &grad)) {
+                        propagate(&trace, operation, grad, options, &mut frontier)?;
+                    }
+                }
                 Origin::Released => bail!(
                     Autograd,
                     "backward: an earlier pass freed this graph; give that pass retain_graph=True to keep it"

@@ -6,7 +6,7 @@ mod tape;
 
 pub use backward::{Head, Options, backward, gradients};
 pub use custom::custom;
-pub use tape::{GradReq, Variable};
+pub use tape::{GradReq, RowGradient, RowSink, Variable};
 pub(crate) use tape::{Keep, Trace};
 
 use crate::{Result, graph};

@@ -20,7 +20,20 @@ pub struct Variable {
     pub request: GradReq,
     /// Set by each backward pass that reaches it, so that an optimizer can tell a stale gradient.
     pub fresh: Cell<bool>,
+    /// What takes the gradient in place of `grad`, if it is kept sparse.
+    pub sink: Option<Rc<dyn RowSink>>,
     pub(crate) array: WeakArray,
+}
+
+/// One term of a gradient: values for some positions on the first axis, which may repeat, or else for all.
+pub struct RowGradient {
+    pub rows: Option<Tensor>,
+    pub values: Tensor,
+}
+
+/// Takes the terms of a variable's gradient unsummed, so that a lookup in a large table costs only the rows read.
+pub trait RowSink: std::any::Any {
+    fn receive(&self, pieces: Vec<RowGradient>, request: GradReq) -> Result<()>;
 }
 
 #[derive(Clone)]
@@ -46,6 +59,8 @@ pub(super) struct Operation {
     pub inputs: Vec<Input>,
     pub output: Option<Value>,
     pub rule: Rule,
+    /// Set if the result is just these rows of the only input.
+    pub rows: Option<Tensor>,
 }
 
 pub(super) struct Input {
@@ -150,9 +165,18 @@ impl Tensor {
             value: kept(position).then(|| input.value.clone()),
         });
         let output = matches!(keep, Keep::Output | Keep::Everything).then(|| self.value.clone());
-        let operation = Operation { inputs: saved.collect(), output, rule: Box::new(rule) };
+        let operation = Operation { inputs: saved.collect(), output, rule: Box::new(rule), rows: None };
         self.trace = Some(Trace::new(Origin::Operation(operation)));
         self
+    }
+
+    /// Notes that this result, which has just been traced, is these rows of its input.
+    pub(crate) fn note_rows(&self, rows: &Self) {
+        if let Some(trace) = &self.trace
+            && let Origin::Operation(operation) = &mut *trace.0.origin.borrow_mut()
+        {
+            operation.rows = Some(rows.clone());
+        }
     }
 }
 

@@ -72,6 +72,14 @@ impl<'a> Reader<'a> {
         for _ in 0..indices {
             layouts.push((self.dtype()?, self.shape()?));
         }
+        // MXNet may leave the count of stored values stale. That of the last index array is right.
+        if indices > 0 {
+            let count = layouts[indices].1.first().copied();
+            let (Some(count), Some(stored)) = (count, layouts[0].1.first_mut()) else {
+                bail!(Value, "a sparse array has a part without axes");
+            };
+            *stored = count;
+        }
         let parts = layouts.iter().map(|(dtype, shape)| self.elements(*dtype, shape)).collect::<Result<_>>()?;
         Ok(Stored { shape, parts, device: if kind == 2 { Device::Gpu(id) } else { Device::Cpu(id) } })
     }

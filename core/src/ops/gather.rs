@@ -57,10 +57,14 @@ impl Tensor {
             strides.insert_many(axis, std::iter::repeat_n(0, indices.rank()));
             Layout { shape: shape.clone(), strides, offset: first.offset }
         })?;
-        let (source, indices) = (Shape::from_slice(self.shape()), indices.clone());
-        Ok(Self::new(value, self.device).traced(&[self], Keep::Nothing, move |step, _| {
-            step.grad.full_as(0.0, &source).scatter(&indices, &step.grad, axis, ScatterMode::Add)
-        }))
+        let (source, places) = (Shape::from_slice(self.shape()), indices.clone());
+        let taken = Self::new(value, self.device).traced(&[self], Keep::Nothing, move |step, _| {
+            step.grad.full_as(0.0, &source).scatter(&places, &step.grad, axis, ScatterMode::Add)
+        });
+        if axis == 0 {
+            taken.note_rows(indices);
+        }
+        Ok(taken)
     }
 
     /// One element of each line along `axis`. `indices` has this shape with size 1 there, and is in range.

@@ -23,8 +23,34 @@ macro_rules! families {
 }
 
 families!(
-    activation, arrange, binary, conv, create, ctc, diagonal, einsum, gather, image, linalg, loss, matmul, norm,
-    optimizer, optimizer_variants, order, pool, recurrent, reduce, resample, sample, scan, special, unary
+    activation,
+    arrange,
+    binary,
+    boxes,
+    conv,
+    create,
+    ctc,
+    diagonal,
+    einsum,
+    gather,
+    image,
+    linalg,
+    loss,
+    matmul,
+    norm,
+    optimizer,
+    optimizer_variants,
+    order,
+    pool,
+    recurrent,
+    reduce,
+    regions,
+    resample,
+    sample,
+    scan,
+    sparse,
+    special,
+    unary
 );
 
 pub fn find(name: &str) -> Option<&'static Operator> {

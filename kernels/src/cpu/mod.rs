@@ -3,6 +3,7 @@
 mod conv;
 #[cfg(not(target_arch = "wasm32"))]
 mod crew;
+mod csr;
 mod fused;
 mod kernel;
 mod layout;
@@ -16,6 +17,8 @@ mod scatter;
 mod simd;
 mod stage;
 mod threads;
+
+pub use csr::{Run, csr_product};
 
 use crate::ir::Program;
 use crate::pool::{Pool, Pooled};

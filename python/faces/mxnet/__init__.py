@@ -20,5 +20,5 @@ __all__ = """
     np_array np_shape npx numpy numpy_extension random set_np_shape use_np use_np_array use_np_shape util
 """.split()
 
-_LATER = "gluon image initializer io lr_scheduler metric name operator optimizer recordio test_utils"
+_LATER = "gluon image initializer io lr_scheduler metric name operator optimizer recordio runtime test_utils"
 __getattr__ = _missing_from(__name__, {name: name for name in _LATER.split()} | {"init": "initializer", "img": "image"})

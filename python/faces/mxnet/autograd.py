@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import _gradbook
 from _arrays.engine import Any
-from _gradbook import Array, is_recording, is_training
+from _gradbook import is_recording, is_training
 from _gradbook_unsupported import missing_from
 
+from .ndarray import NDArray  # noqa: F401
+
 __all__ = """
-    Function backward grad is_recording is_training mark_variables pause predict_mode record set_recording set_training
-    train_mode
+    Function NDArray backward grad is_recording is_training mark_variables pause predict_mode record set_recording
+    set_training train_mode
 """.split()
 __getattr__ = missing_from(__name__)
 
@@ -57,7 +59,7 @@ def predict_mode() -> _Modes:
 
 
 def _listed(arrays: Any) -> list[Any]:
-    return [arrays] if isinstance(arrays, Array) else list(arrays)
+    return [arrays] if hasattr(arrays, "_device") else list(arrays)
 
 
 def mark_variables(variables: Any, gradients: Any, grad_reqs: Any = "write") -> None:
@@ -67,9 +69,19 @@ def mark_variables(variables: Any, gradients: Any, grad_reqs: Any = "write") -> 
         variable._attach_grad(gradient, request)
 
 
+def _on_tape(arrays: Any) -> list[Any]:
+    if not all(hasattr(each, "_on_tape") for each in _listed(arrays)):
+        raise TypeError("autograd works on MXNet's arrays, or lists of them")
+    return [each._on_tape() for each in _listed(arrays)]
+
+
+def _dense(arrays: Any) -> list[Any]:
+    return [None if each is None else each._dense() for each in _listed(arrays)]
+
+
 def _heads(heads: Any, head_grads: Any) -> tuple[list[Any], list[Any]]:
-    heads = _listed(heads)
-    return heads, [None] * len(heads) if head_grads is None else _listed(head_grads)
+    heads = _on_tape(heads)
+    return heads, [None] * len(heads) if head_grads is None else _dense(head_grads)
 
 
 def backward(heads: Any, head_grads: Any = None, retain_graph: bool = False, train_mode: bool = True) -> None:
@@ -78,11 +90,18 @@ def backward(heads: Any, head_grads: Any = None, retain_graph: bool = False, tra
         _gradbook.backward(*_heads(heads, head_grads), bool(retain_graph))
 
 
-def grad(heads: Any, variables: Any, head_grads: Any = None, retain_graph: bool | None = None, create_graph: bool = False, train_mode: bool = True) -> Any:
+def grad(
+    heads: Any,
+    variables: Any,
+    head_grads: Any = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    train_mode: bool = True,
+) -> Any:
     """The gradients of `heads` with respect to `variables`. With `create_graph`, they can be differentiated too."""
     retain = bool(create_graph if retain_graph is None else retain_graph)
     with _Modes(None, train_mode):
-        return _gradbook.gradients(*_heads(heads, head_grads), _listed(variables), retain, bool(create_graph))
+        return _gradbook.gradients(*_heads(heads, head_grads), _on_tape(variables), retain, bool(create_graph))
 
 
 class Function:
@@ -101,8 +120,8 @@ class Function:
             results = self.forward(*inputs)
         if not is_recording():
             return results
-        outputs = _gradbook.custom(inputs, _listed(results), lambda *grads: _listed(self.backward(*grads)))
-        return outputs[0] if isinstance(results, Array) else tuple(outputs)
+        outputs = _gradbook.custom(_on_tape(inputs), _dense(results), lambda *grads: _dense(self.backward(*grads)))
+        return outputs[0] if hasattr(results, "_device") else tuple(outputs)
 
     def forward(self, *inputs: Any) -> Any:
         raise NotImplementedError

@@ -9,12 +9,18 @@ from _gradbook_unsupported import missing_from
 __getattr__ = missing_from(__name__)
 
 
+class _Current:
+    def __get__(self, instance: object, owner: type) -> Context:
+        return current_context()
+
+
 class Context:
     """A device. In a `with` block it is where new arrays go.
 
     `cpu_pinned` and `cpu_shared` keep their names, and are ordinary host memory.
     """
 
+    default_ctx = _Current()
     devtype2str = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
     devstr2type = {name: number for number, name in devtype2str.items()}
 
@@ -50,10 +56,6 @@ class Context:
         _entered.pop()
         _gradbook.set_default_device(_entered[-1]._device)
 
-    @property
-    def default_ctx(self) -> Context:
-        return current_context()
-
 
 KIND_STEP = 1 << 20
 _entered = [Context("cpu")]
@@ -64,7 +66,9 @@ def context_of(code: int) -> Context:
     """The context of an array's `_device`."""
     if code not in _by_code:
         kind, number = divmod(max(code, 0) >> 1, KIND_STEP)
-        _by_code[code] = Context(Context.devtype2str[kind + 2] if kind else "gpu" if code > 0 and code & 1 else "cpu", number)
+        _by_code[code] = Context(
+            Context.devtype2str[kind + 2] if kind else "gpu" if code > 0 and code & 1 else "cpu", number
+        )
     return _by_code[code]
 
 

@@ -3,7 +3,7 @@
 use super::array::PyArray;
 use super::convert::{self, Raise};
 use super::dialect::Dialect;
-use super::elementwise;
+use super::{elementwise, sparse};
 use gradbook_core::Array;
 use rustpython_vm::builtins::{PyBoundMethod, PyType};
 use rustpython_vm::function::FuncArgs;
@@ -56,6 +56,11 @@ impl Callable for PyAdapter {
     type Args = FuncArgs;
 
     fn call(this: &Py<Self>, mut args: FuncArgs, vm: &VirtualMachine) -> PyResult {
+        if let Some(array) = args.args.iter().chain(args.kwargs.values()).find(|value| sparse::is_sparse(value, vm)) {
+            let dispatch = array.get_attr("_dispatch", vm)?;
+            args.prepend_arg(this.to_owned().into());
+            return dispatch.call(args, vm);
+        }
         let out = args.take_keyword("out").filter(|out| !vm.is_none(out));
         // It names the operator's node in a symbolic graph, and there is none here.
         args.take_keyword("name");

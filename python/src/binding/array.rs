@@ -3,6 +3,7 @@
 use super::convert::{self, Raise};
 use super::dialect::Dialect;
 use super::elementwise::{self, Binary};
+use super::sparse::{self, SparseGradient};
 use super::{nested, subscript};
 use gradbook_core::autograd::GradReq;
 use gradbook_core::{Array, Device, Error, Result, Scalar, Tensor, ops, print, shape};
@@ -11,6 +12,8 @@ use rustpython_vm::function::{Either, PyComparisonValue};
 use rustpython_vm::protocol::{BufferDescriptor, PyBuffer, PyMappingMethods, PyNumber, PyNumberMethods, VecBuffer};
 use rustpython_vm::types::{AsBuffer, AsMapping, AsNumber, Comparable, PyComparisonOp};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
+use std::any::Any;
+use std::rc::Rc;
 
 #[pyclass(module = "_gradbook", name = "Array")]
 pub struct PyArray {
@@ -217,7 +220,7 @@ impl PyArray {
     }
 
     #[pymethod]
-    fn _attach_grad(&self, grad: PyRef<Self>, request: PyUtf8StrRef, vm: &VirtualMachine) -> PyResult<()> {
+    fn _attach_grad(&self, grad: PyObjectRef, request: PyUtf8StrRef, vm: &VirtualMachine) -> PyResult<()> {
         let request = match request.as_str() {
             "write" => GradReq::Write,
             "add" => GradReq::Add,
@@ -229,12 +232,24 @@ impl PyArray {
                 return Err(vm.new_value_error(format!("grad_req must be 'write', 'add' or 'null', not {other:?}")));
             }
         };
-        self.array.attach_grad(grad.array.detach(), request).raise(vm)
+        if sparse::is_sparse(&grad, vm) {
+            return self.array.attach_sink(Rc::new(SparseGradient(grad)), request).raise(vm);
+        }
+        self.array.attach_grad(Self::of(&grad, vm)?.array.detach(), request).raise(vm)
     }
 
     #[pymethod]
     fn _grad(&self, vm: &VirtualMachine) -> PyResult {
-        self.array.variable().map_or_else(|| Ok(vm.ctx.none()), |variable| self.dialect.wrap(variable.grad.clone(), vm))
+        let Some(variable) = self.array.variable() else { return Ok(vm.ctx.none()) };
+        match variable.sink.as_deref().and_then(|sink| (sink as &dyn Any).downcast_ref::<SparseGradient>()) {
+            Some(gradient) => Ok(gradient.0.clone()),
+            None => self.dialect.wrap(variable.grad.clone(), vm),
+        }
+    }
+
+    #[pygetset]
+    fn _is_tracked(&self) -> bool {
+        self.array.is_tracked()
     }
 
     #[pygetset]
@@ -318,7 +333,10 @@ impl AsMapping for PyArray {
             }),
             subscript: Some(|mapping, key, vm| subscript::get(PyArray::mapping_downcast(mapping), key, vm)),
             ass_subscript: Some(|mapping, key, value, vm| match value {
-                Some(value) => subscript::set(PyArray::mapping_downcast(mapping), key, &value, vm),
+                Some(mut value) => {
+                    sparse::densify(&mut value, vm)?;
+                    subscript::set(PyArray::mapping_downcast(mapping), key, &value, vm)
+                }
                 None => Err(vm.new_value_error("cannot delete array elements")),
             }),
         };

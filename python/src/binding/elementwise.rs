@@ -3,7 +3,7 @@
 use super::array::PyArray;
 use super::convert::{self, Raise};
 use super::dialect::{self, Dialect};
-use super::nested;
+use super::{nested, sparse};
 use gradbook_core::ops::{self, Argument, Operator, Output};
 use gradbook_core::{Array, DType, Device, Error, Result, Scalar, Tensor, bail, shape};
 use rustpython_vm::builtins::{PyList, PyRange, PyTuple, PyType, PyUtf8StrRef};
@@ -118,6 +118,9 @@ pub fn infix(op: Binary, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyR
 
 /// `a op= b`.
 pub fn in_place(op: Binary, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult {
+    if sparse::is_sparse(b, vm) {
+        return vm.call_method(b, "_apply_to", (a.to_owned(), op.name));
+    }
     let (Some(target), Some((_, result))) = (a.downcast_ref::<PyArray>(), compute(op, a, b, vm)?) else {
         return Ok(vm.ctx.not_implemented());
     };

@@ -19,6 +19,14 @@ pub fn take_callback_failure() -> Option<PyBaseExceptionRef> {
     CALLBACK_FAILURE.with(|failure| failure.take())
 }
 
+/// Runs Python code from inside a backward pass.
+pub fn call_back<T>(work: impl FnOnce(&VirtualMachine) -> PyResult<T>) -> Result<T, Error> {
+    with_current_vm(work).map_err(|exception| {
+        CALLBACK_FAILURE.with(|failure| failure.set(Some(exception)));
+        Error::Autograd("a gradient function failed".into())
+    })
+}
+
 pub fn heads(arrays: &[PyRef<PyArray>], grads: &[Option<PyRef<PyArray>>], vm: &VirtualMachine) -> PyResult<Vec<Head>> {
     if arrays.len() != grads.len() {
         return Err(vm.new_value_error(format!("{} heads cannot take {} head gradients", arrays.len(), grads.len())));
@@ -46,10 +54,7 @@ pub fn custom(
 ) -> PyResult<Vec<PyObjectRef>> {
     let dialects: Vec<Dialect> = outputs.iter().map(|output| output.dialect).collect();
     let traced = autograd::custom(&PyArray::tensors(inputs, vm)?, &PyArray::tensors(outputs, vm)?, move |grads| {
-        with_current_vm(|vm| call_backward(&backward, grads, &dialects, vm)).map_err(|exception| {
-            CALLBACK_FAILURE.with(|failure| failure.set(Some(exception)));
-            Error::Autograd("a gradient function failed".into())
-        })
+        call_back(|vm| call_backward(&backward, grads, &dialects, vm))
     });
     PyArray::wrap_like(traced, outputs, vm)
 }

@@ -3,7 +3,7 @@
 use super::array::PyArray;
 use super::convert::{self, Raise};
 use super::dialect::Dialect;
-use super::{elementwise, nested};
+use super::{elementwise, nested, sparse};
 use gradbook_core::ops::{Argument, Kind, Operator, Output, Parameter};
 use gradbook_core::{Array, DType, Device, Tensor};
 use rustpython_vm::builtins::PyUtf8StrRef;
@@ -77,6 +77,11 @@ impl Callable for PyOperator {
         let (dialect, ctx, out) = (keyword("dialect"), keyword("ctx"), keyword("out"));
         if args.args.len() != parameters.len() || !args.kwargs.is_empty() {
             return Err(vm.new_type_error(format!("{name}: takes {} positional arguments", parameters.len())));
+        }
+        for (parameter, value) in parameters.iter().zip(&mut args.args) {
+            if parameter.kind == Kind::Tensor {
+                sparse::densify(value, vm)?;
+            }
         }
         let pairs = || parameters.iter().zip(&args.args);
         let first = pairs().find_map(|(parameter, value)| match parameter.kind {

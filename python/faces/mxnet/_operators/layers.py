@@ -176,7 +176,7 @@ def dropout(
     return ops.copy(data)
 
 
-@operator("Embedding", npx="embedding")
+@operator("Embedding", "contrib.SparseEmbedding", npx="embedding")
 def embedding(
     data: ndarray,
     weight: ndarray,
@@ -185,9 +185,10 @@ def embedding(
     dtype: Any = None,
     sparse_grad: bool = False,
 ) -> ndarray:
-    """The rows of `weight` that `data` numbers. A number out of range gives the nearest row."""
-    if sparse_grad:
-        raise NotImplementedError("Embedding: sparse_grad is not supported by gradbook")
+    """The rows of `weight` that `data` numbers. A number out of range gives the nearest row.
+
+    `sparse_grad` is only a hint: the gradient is sparse if that of `weight` was attached as `row_sparse`.
+    """
     if weight.ndim != 2 or weight.shape != (input_dim or weight.shape[0], output_dim or weight.shape[1]):
         raise MXNetError(f"Embedding: a table of ({input_dim}, {output_dim}) cannot take weights of {weight.shape}")
     return ops.take(weight if dtype is None else ops.cast(weight, dtype), data, 0, "clip", dialect=data._dialect)

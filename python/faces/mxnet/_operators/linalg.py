@@ -12,6 +12,7 @@ from _arrays.layout import moveaxis, swapaxes
 from _gradbook_unsupported import choice
 
 from .registry import operator
+from .storage import cast_storage
 
 
 def linalg(function: Any) -> Any:
@@ -23,15 +24,21 @@ def turned(a: Any, transpose: bool = True) -> Any:
 
 
 @operator("dot")
-def dot(lhs: Any, rhs: Any, transpose_a: bool = False, transpose_b: bool = False) -> Any:
+def dot(
+    lhs: Any, rhs: Any, transpose_a: bool = False, transpose_b: bool = False, forward_stype: str | None = None
+) -> Any:
     """Sums over the last axis of `lhs` and the first of `rhs`. A transpose takes the axis at the other end."""
+    if forward_stype not in (None, "default"):
+        return cast_storage(dot(lhs, rhs, transpose_a, transpose_b), forward_stype)
     lhs = moveaxis(lhs, 0, -1) if transpose_a else lhs
     rhs = moveaxis(rhs, -1, 0) if transpose_b else rhs
     return ops.dot(lhs, rhs if rhs.ndim <= 2 else moveaxis(rhs, 0, -2))
 
 
 @operator("batch_dot", npx="batch_dot")
-def batch_dot(lhs: Any, rhs: Any, transpose_a: bool = False, transpose_b: bool = False, forward_stype: str | None = None) -> Any:
+def batch_dot(
+    lhs: Any, rhs: Any, transpose_a: bool = False, transpose_b: bool = False, forward_stype: str | None = None
+) -> Any:
     if forward_stype is not None:
         choice("forward_stype", forward_stype, ["default"])
     if lhs.ndim < 3 or lhs.shape[:-2] != rhs.shape[:-2]:
@@ -45,13 +52,24 @@ def khatri_rao(*args: Any) -> Any:
 
 
 @linalg
-def gemm2(A: Any, B: Any, transpose_a: bool = False, transpose_b: bool = False, alpha: float = 1, axis: int = -2) -> Any:
+def gemm2(
+    A: Any, B: Any, transpose_a: bool = False, transpose_b: bool = False, alpha: float = 1, axis: int = -2
+) -> Any:
     product = ops.matmul(turned(swapaxes(A, axis, -2), transpose_a), turned(swapaxes(B, axis, -2), transpose_b))
     return swapaxes(product if alpha == 1 else product * alpha, axis, -2)
 
 
 @linalg
-def gemm(A: Any, B: Any, C: Any, transpose_a: bool = False, transpose_b: bool = False, alpha: float = 1, beta: float = 1, axis: int = -2) -> Any:
+def gemm(
+    A: Any,
+    B: Any,
+    C: Any,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    alpha: float = 1,
+    beta: float = 1,
+    axis: int = -2,
+) -> Any:
     return gemm2(A, B, transpose_a, transpose_b, alpha, axis) + C * beta
 
 

@@ -118,6 +118,8 @@ def broadcast_axis(data: Any, axis: Any = (), size: Any = ()) -> Any:
 def broadcast_like(lhs: Any, rhs: Any, lhs_axes: Any = None, rhs_axes: Any = None) -> Any:
     if lhs_axes is None and rhs_axes is None:
         return ops.broadcast_to(lhs, rhs.shape)
+    if lhs_axes is None or rhs_axes is None or not 0 < len(as_tuple(lhs_axes)) == len(as_tuple(rhs_axes)):
+        raise BadValue(f"broadcast_like: needs as many lhs_axes as rhs_axes, not {lhs_axes} and {rhs_axes}")
     return stretched(lhs, lhs_axes, [rhs.shape[axis] for axis in as_tuple(rhs_axes)])
 
 

@@ -8,6 +8,7 @@ from mxnet import initializer
 from mxnet._dialects import as_array, current_dialect, full_like, overwrite
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, current_context
+from mxnet.ndarray.functions import zeros
 from mxnet.util import is_np_shape
 
 TYPE_CHECKING = False
@@ -47,9 +48,7 @@ class Parameter:
         grad_stype: str = "default",
     ) -> None:
         for storage in (stype, grad_stype):
-            if storage in ("row_sparse", "csr"):
-                raise NotImplementedError(f"Parameter {name!r}: {storage} storage is not supported by gradbook")
-            if storage != "default":
+            if storage not in ("default", "row_sparse", "csr"):
                 raise AssertionError(f"Parameter {name!r}: there is no storage type {storage!r}")
         self.name, self.lr_mult, self.wd_mult, self.init = name, lr_mult, wd_mult, init
         self._shape = None if shape is None else (shape,) if isinstance(shape, int) else tuple(shape)
@@ -156,7 +155,10 @@ class Parameter:
             if self._grad_req == "null" or not array._dtype_name.startswith("float"):
                 array._attach_grad(array, "null")
             else:
-                self._grads[device] = full_like(array, 0)
+                is_dense = self._grad_stype == "default"
+                self._grads[device] = (
+                    full_like(array, 0) if is_dense else zeros(array.shape, array, array.dtype, self._grad_stype)
+                )
                 array._attach_grad(self._grads[device], self._grad_req)
 
     def _load_init(self, data: NDArray, ctx: Any, cast_dtype: bool = False, dtype_source: str = "current") -> None:
@@ -197,6 +199,20 @@ class Parameter:
         if not self._copies:
             raise self._absence()
         return list(self._copies.values())
+
+    def row_sparse_data(self, row_id: NDArray) -> NDArray:
+        """Only these rows of the copy on their context. The copy itself is dense, whatever its `stype`."""
+        return self._retained(self.data(row_id.context), row_id)
+
+    def list_row_sparse_data(self, row_id: NDArray) -> list[NDArray]:
+        return [self._retained(array, row_id) for array in self.list_data()]
+
+    def _retained(self, array: NDArray, row_id: NDArray) -> NDArray:
+        from mxnet.ndarray.sparse.arrays import retained
+
+        if self._stype != "row_sparse":
+            raise RuntimeError(f"Parameter {self.name!r} has the stype {self._stype!r}; use data()")
+        return retained(array, row_id)
 
     def grad(self, ctx: Context | None = None) -> NDArray:
         """The gradient of `data(ctx)`."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
 from _arrays.saving import parse_file, write_file
 from mxnet._dialects import overwrite
 from mxnet.gluon._shape_inference import arrays_in
@@ -153,6 +152,6 @@ class Trainer:
 def _sum_grads(parameter: Parameter) -> None:
     grads = list(parameter._grads.values())
     if len(grads) > 1:
-        total = sum((ops.to_device(grad, grads[0]) for grad in grads[1:]), grads[0])
+        total = sum((grad.copyto(grads[0].context) for grad in grads[1:]), grads[0])
         for grad in grads:
             overwrite(grad, total)

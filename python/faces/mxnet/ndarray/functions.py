@@ -5,7 +5,7 @@ from __future__ import annotations
 import _gradbook
 from _arrays import binning
 from _arrays.creation import Creator
-from _arrays.engine import ND, NP, NUMPY, Any, as_tuple, into, ops
+from _arrays.engine import ND, NP, NUMPY, Any, into, ops
 from _gradbook import Array
 from _gradbook_unsupported import choice
 
@@ -28,6 +28,10 @@ class Arithmetic(_gradbook.Elementwise):
     def _general(self, *operands: Any, **named: Any) -> Any:
         if named and named.keys() <= {"lhs", "rhs", "base", "exp"}:
             return self(*operands, *(value for _, value in sorted(named.items())))
+        sparse = next((each for each in operands if hasattr(each, "_arithmetic")), None)
+        result = sparse._arithmetic(self.__name__, *operands) if sparse is not None and not named else NotImplemented
+        if result is not NotImplemented:
+            return result
         given = ", ".join([*(type(each).__name__ for each in operands), *named])
         raise TypeError(f"{self.__name__}: needs two NDArrays or numbers, not {given}")
 
@@ -42,13 +46,13 @@ def classic(a: Any) -> Any:
 
 def array(source_array: Any, ctx: Any = None, dtype: Any = None) -> Any:
     """An NDArray of the given elements. It is float32, unless the source is an NDArray."""
-    if getattr(source_array, "stype", "default") != "default":
+    if getattr(source_array, "stype", "default") != "default" or hasattr(source_array, "tocsr"):
         from . import sparse
 
         return sparse.array(source_array, ctx, dtype)
     if isinstance(source_array, Array) and source_array._dialect != NUMPY:
         source_array = source_array._alias(NP, False)
-    return classic(create.array(source_array, dtype, ctx))
+    return create.array(source_array, dtype, ctx)._alias(ND, True)
 
 
 def from_numpy(ndarray: Any, zero_copy: bool = True) -> Any:
@@ -66,7 +70,7 @@ def zeros(shape: Any, ctx: Any = None, dtype: Any = None, stype: str | None = No
     if stype not in (None, "default"):
         from . import sparse
 
-        return sparse.zeros(stype, as_tuple(shape), ctx, dtype)
+        return sparse.zeros(stype, shape, ctx, dtype) if out is None else full(shape, 0, ctx, dtype, out)
     return full(shape, 0, ctx, dtype, out)
 
 

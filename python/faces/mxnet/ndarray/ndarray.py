@@ -7,11 +7,13 @@ from _arrays import printing
 from _arrays.dtypes import DTYPES
 from _arrays.engine import ND, NP, NUMPY, Any, ops
 from _gradbook import Array
-from _gradbook_unsupported import choice
 
 from .._operators.indexing import slices
 from .._operators.shapes import resolved
 from ..context import Context, context_of
+
+# Programs import this name for the built-in, which `nd.slice` hides.
+py_slice = slice
 
 # The operators that are methods too.
 FLUENT = """
@@ -28,7 +30,17 @@ def restore(dialect: int, data: bytes, dtype: str, shape: tuple[int, ...], ctx: 
     return _gradbook.from_bytes(dialect, data, dtype, shape, ctx)
 
 
-class NDArray(Array):
+class _WithSparse(type):
+    """Sparse arrays count as NDArrays, though only the engine can make a true one."""
+
+    def __subclasscheck__(cls, other: type) -> bool:
+        return cls in other.__mro__ or cls is NDArray and hasattr(other, "_counts_as_ndarray")
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return cls.__subclasscheck__(type(instance))
+
+
+class NDArray(Array, metaclass=_WithSparse):
     """An array on a device."""
 
     __slots__ = ()
@@ -59,17 +71,24 @@ class NDArray(Array):
 
     def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
         """Make this a variable, whose gradient `backward` writes to `grad`."""
-        choice("stype", stype, (None, "default"))
-        zeros = ops.full(self.shape, 0, self._dtype_name, self, dialect=NP)
-        self._attach_grad(zeros, grad_req)
+        if stype in (None, "default"):
+            self._attach_grad(ops.full(self.shape, 0, self._dtype_name, self, dialect=NP), grad_req)
+        else:
+            self._attach_grad(self._functions["zeros"](self.shape, self, self._dtype_name, stype), grad_req)
 
     def backward(self, out_grad: Any = None, retain_graph: bool = False, train_mode: bool = True) -> None:
         """Write this array's gradient to each variable's `grad`. Gradients written in Python see `train_mode`."""
         was_training = _gradbook.set_training(bool(train_mode))
         try:
-            _gradbook.backward([self], [out_grad], bool(retain_graph))
+            _gradbook.backward([self], [None if out_grad is None else out_grad._dense()], bool(retain_graph))
         finally:
             _gradbook.set_training(was_training)
+
+    def _dense(self) -> Any:
+        """Where a sparse array would give its dense form, or its place on the tape."""
+        return self
+
+    _on_tape = _dense
 
     def detach(self) -> Any:
         return self._alias(self._dialect, False)
@@ -118,9 +137,7 @@ class NDArray(Array):
     as_in_ctx = as_in_context
 
     def tostype(self, stype: str) -> Any:
-        from .sparse import cast_storage
-
-        return cast_storage(self, stype)
+        return self._functions["cast_storage"](self, stype)
 
     def reshape(self, *sizes: Any, shape: Any = None, reverse: bool = False) -> Any:
         """A view. The sizes may hold the codes of `nd.reshape`."""
@@ -128,7 +145,9 @@ class NDArray(Array):
         return self._reshape(resolved(self.shape, wanted, reverse))
 
     def transpose(self, *order: Any, axes: Any = None) -> Any:
-        return self._transpose(axes or (order[0] if len(order) == 1 and not isinstance(order[0], int) else order) or None)
+        return self._transpose(
+            axes or (order[0] if len(order) == 1 and not isinstance(order[0], int) else order) or None
+        )
 
     def _reshaped(self, name: str, inplace: bool, *args: Any) -> Any:
         result = self._functions[name](self, *args)

@@ -44,6 +44,8 @@ class Adam(_Moments):
         self.lazy_update = lazy_update
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
+        if grad.stype != "default" or weight.stype != "default":
+            return self._update_sparse(Adam.update, index, weight, grad, state, self.lazy_update)
         ops.adam_update(weight, grad, *state, *self._begin_moments(index), out=(weight, *state))
 
 
@@ -136,6 +138,8 @@ class AdaGrad(Optimizer):
         return full_like(weight, 0)
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
+        if grad.stype != "default" or weight.stype != "default":
+            return self._update_sparse(AdaGrad.update, index, weight, grad, state, not self.wd)
         ops.adagrad_update(weight, grad, state, *self._begin(index), self.float_stable_eps, out=(weight, state))
 
 
@@ -198,4 +202,6 @@ class Ftrl(Optimizer):
         return zeros_like(weight, 2)
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
+        if grad.stype != "default" or weight.stype != "default":
+            return self._update_sparse(Ftrl.update, index, weight, grad, state, True)
         ops.ftrl_update(weight, grad, *state, *self._begin(index), self.lamda1, self.beta, out=(weight, *state))

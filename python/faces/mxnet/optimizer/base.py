@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
 from mxnet._catalog import Catalog
 from mxnet._dialects import as_array, full_like, overwrite
 
@@ -100,7 +99,7 @@ class Optimizer:
         if not (self.multi_precision and weight._dtype_name == "float16"):
             return self.update(index, weight, grad, state)
         master, state = state[:: self._master_order]
-        self.update(index, master, ops.cast(grad, "float32"), state)
+        self.update(index, master, grad.astype("float32"), state)
         overwrite(weight, master)
 
     # The momentum methods keep the master copy after their state, and the others before it.
@@ -131,6 +130,12 @@ class Optimizer:
         self._update_count(index)
         clip = self.clip_gradient
         return self._get_lr(index), self._get_wd(index), self.rescale_grad, clip if clip and clip > 0 else None
+
+    def _update_sparse(self, update: Any, index: Any, weight: Any, grad: Any, state: Any, lazy: bool) -> None:
+        """Run a class's dense `update`: if `lazy`, on only the rows that the gradient stores."""
+        from mxnet.ndarray.sparse import updates
+
+        updates.update(lambda *arrays: update(self, index, *arrays), weight, grad, state, lazy)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"param_dict": {}}

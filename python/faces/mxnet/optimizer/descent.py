@@ -17,7 +17,7 @@ class _Momentum(Optimizer):
     """Keeps a velocity for each weight, unless the momentum is zero."""
 
     _master_order = -1
-    _looks_ahead = False
+    _looks_ahead = lazy_update = False
 
     def __init__(self, momentum: float = 0.0, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -27,6 +27,8 @@ class _Momentum(Optimizer):
         return full_like(weight, 0) if self.momentum else None
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
+        if grad.stype != "default" or weight.stype != "default":
+            return self._update_sparse(_Momentum.update, index, weight, grad, state, self.lazy_update)
         self._descend(weight, grad, state, self._begin(index), self.momentum)
 
     def _descend(self, weight: NDArray, grad: NDArray, state: Any, settings: Any, momentum: float) -> None:
