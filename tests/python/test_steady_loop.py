@@ -7,8 +7,10 @@ import gradbook
 from gradbook.datasets import fashion_sample
 from mxnet import autograd, gluon, init, np, npx
 from mxnet.gluon import nn
+from mxnet.lr_scheduler import CosineScheduler
 
 npx.set_np()
+ON_CPU = gradbook.device().startswith("cpu")
 SETUP_WORK = ("plans_compiled", "kernels_compiled", "buffers_allocated")
 
 
@@ -53,12 +55,11 @@ class SteadyLoop(unittest.TestCase):
         self.assertTrue(10 <= kernels <= most_kernels, f"{kernels} kernels a step")
 
     def test_lenet_with_sgd(self):
-        self.check_lenet("sgd", {"learning_rate": 0.01}, most_kernels=50)
+        self.check_lenet("sgd", {"learning_rate": 0.01}, most_kernels=45 if ON_CPU else 50)
 
     def test_lenet_with_adam_and_a_schedule(self):
-        from mxnet.lr_scheduler import CosineScheduler
-
-        self.check_lenet("adam", {"lr_scheduler": CosineScheduler(20, 0.001)}, most_kernels=50)
+        # A WebGPU kernel binds at most eight buffers, so there an update of Adam takes several.
+        self.check_lenet("adam", {"lr_scheduler": CosineScheduler(20, 0.001)}, most_kernels=45 if ON_CPU else 70)
 
     def test_memory_is_flat_over_ten_thousand_steps(self):
         step = stepper(nn.Dense(1, use_bias=False), gluon.loss.L2Loss(), "sgd", {"learning_rate": 0.01})

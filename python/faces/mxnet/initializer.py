@@ -61,6 +61,13 @@ class Initializer:
 
         return json.dumps([type(self).__name__.lower(), self._kwargs])
 
+    def __eq__(self, other: object) -> bool:
+        """Blocks that share a parameter may each make its initializer."""
+        return self is other or (isinstance(other, Initializer) and self.dumps() == other.dumps())
+
+    def __hash__(self) -> int:
+        return hash(type(self).__name__)
+
     def __call__(self, desc: str, arr: NDArray) -> None:
         """Fill `arr` by its own initializer, or else by how its name ends."""
         own = None

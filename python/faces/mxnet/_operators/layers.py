@@ -160,9 +160,9 @@ def softmin(
 
 @operator("SoftmaxActivation")
 def softmax_activation(data: ndarray, mode: str = "instance") -> ndarray:
-    """`softmax` over each whole `instance`, or over the `channel` axis."""
+    """`softmax` along the last axis (`instance`), or along the `channel` axis."""
     check_choice("SoftmaxActivation", "mode", mode, ("instance", "channel"))
-    return ops.softmax(data if mode == "channel" else data._reshape((data.shape[0], -1)), 1)._reshape(data.shape)
+    return ops.softmax(data, 1 if mode == "channel" else -1)
 
 
 @operator("Dropout", npx="dropout")

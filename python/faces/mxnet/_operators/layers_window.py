@@ -201,9 +201,7 @@ def bilinear_resize(
             return old + nudges[mode][1] * (old % 2 == nudges[mode][0])
         if scale is None:
             return given
-        return (
-            int((old - 1) * scale) + 1 if mode == "odd_scale" and old % 2 else int(old * scale) + (mode == "odd_scale")
-        )
+        return int((old - 1) * scale) + 1 if mode == "odd_scale" and old % 2 else int(old * scale)
 
     size = side(data.shape[-2], height, scale_height), side(data.shape[-1], width, scale_width)
     return ops.resize(

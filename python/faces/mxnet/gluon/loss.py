@@ -129,7 +129,7 @@ SoftmaxCELoss = SoftmaxCrossEntropyLoss
 
 
 class KLDivLoss(Loss):
-    """The mean term of the divergence from the label's distribution: of log-probabilities, or else of scores."""
+    """The divergence from the label's distribution: of log-probabilities, or else of scores."""
 
     def __init__(
         self, from_logits: bool = True, axis: int = -1, weight: float | None = None, batch_axis: int = 0, **kwargs: Any
@@ -140,7 +140,8 @@ class KLDivLoss(Loss):
     def hybrid_forward(self, F: Any, pred: Any, label: Any, sample_weight: Any = None) -> Any:
         core = direct(F).core
         logs = pred if self._from_logits else core.log_softmax(pred, self._axis)
-        return self._averaged(F, core.kl_divergence(logs, label, 1e-12), sample_weight)
+        terms = _apply_weighting(F, core.kl_divergence(logs, label, 1e-12), self._weight, sample_weight)
+        return core.sum(terms, self._other_axes(terms), False)
 
 
 class CTCLoss(Loss):

@@ -159,7 +159,7 @@ def copyMakeBorder(
     if type != 0:
         raise MXNetError(f"copyMakeBorder: the type must be from 0 to 4, not {type!r}")
     # As in OpenCV, channels with no value get 0.
-    fills = [*(values or [value]), *[0] * src.shape[2]]
+    fills = [*(values or [value] * src.shape[2]), *[0] * src.shape[2]]
     channels = [ops.pad(src[:, :, at : at + 1], widths, fills[at]) for at in range(src.shape[2])]
     return into(out, ops.concatenate(channels, 2))
 

@@ -58,6 +58,14 @@ class NAG(_Momentum):
 
     _looks_ahead = True
 
+    def _descend(self, weight: NDArray, grad: NDArray, state: Any, settings: Any, momentum: float) -> None:
+        rate, decay = settings[:2]
+        before = ops.copy(weight) if decay and state is not None else None
+        super()._descend(weight, grad, state, settings, momentum)
+        if before is not None:
+            # MXNet's velocity takes its decay from the new weight.
+            state += (before - weight) * (rate * decay)
+
 
 @register
 class LARS(SGD):

@@ -49,7 +49,7 @@ class _Writer(pickle._Pickler):
     def save_global(self, value: Any, name: str | None = None) -> None:
         if value in _STAND_INS:
             path = value.path
-        elif isinstance(value, type) and vars(optimizer).get(value.__name__) is value:
+        elif any(value is known for known in vars(optimizer).values()):
             path = _OPTIMIZERS, value.__name__
         else:
             return super().save_global(value, name)  # type: ignore[misc]
