@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { EventEmitter, once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { startKernel } from "./kernel_client.mjs";
 import { DIST, KernelSite } from "./kernel_site.mjs";
 
 /** @typedef {import("./kernel_site.mjs").Message} Message */
@@ -33,54 +33,7 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** @param {Message} settings */
-async function start(settings) {
-  /** @type {Message[]} */
-  const log = [];
-  const arrivals = new EventEmitter();
-  const worker = await site.worker((message) => arrivals.emit("message", log.push(message)));
-  let lastId = 0;
-
-  /** @param {(message: Message) => boolean} matches */
-  async function until(matches) {
-    for (;;) {
-      const found = log.find((message) => matches(message) || message.type === "fatal");
-      if (found) return matches(found) ? found : assert.fail(found.message);
-      await once(arrivals, "message");
-    }
-  }
-
-  /** @param {Message} request */
-  function send(request) {
-    const [id, first] = [++lastId, log.length];
-    const done = worker.post({ ...request, id }).then(() => until((each) => each.type === "done" && each.id === id));
-    const finished = done.then((reply) => {
-      const messages = log.slice(first, log.indexOf(reply));
-      const outputs = messages.filter((message) => message.type === "output" && message.id === id);
-      const content = (/** @type {string} */ type) => outputs.find((output) => output.msg_type === type)?.content;
-      const text = outputs.map((output) => output.content.text ?? "").join("");
-      return { reply, messages, text, error: content("error"), value: content("execute_result")?.data["text/plain"] };
-    });
-    return { finished, first: (/** @type {string} */ type) => until((each) => each.id === id && each.type === type) };
-  }
-
-  const begin = (/** @type {string} */ code) => send({ type: "execute", code });
-  await worker.post({ type: "start", device: "cpu", ...settings });
-  return {
-    ...worker,
-    log,
-    until,
-    begin,
-    ask: async (/** @type {Message} */ request) => (await send(request).finished).reply,
-    execute: (/** @type {string} */ code) => begin(code).finished,
-    /** @param {string} code */
-    async value(code) {
-      const { error, value } = await begin(code).finished;
-      assert.equal(error?.traceback.join("\n"), undefined);
-      return value;
-    },
-  };
-}
+const start = (/** @type {Message} */ settings) => startKernel(site, settings);
 
 /** @param {Message[]} messages */
 const changesIn = (messages) =>
@@ -282,6 +235,18 @@ for (const build of ["jspi", "plain"]) {
     });
   });
 }
+
+test("a browser without JSPI gets the plain build", PATIENT, async () => {
+  const reply = await site.page.evaluate(() => {
+    const code = `import "data:text/javascript,delete WebAssembly.Suspending; delete WebAssembly.promising";
+      import "${location.origin}/kernel/worker.js";`;
+    const worker = new Worker(URL.createObjectURL(new Blob([code], { type: "text/javascript" })), { type: "module" });
+    worker.postMessage({ type: "start" });
+    return new Promise((resolve) => (worker.onmessage = ({ data }) => data.type !== "progress" && resolve(data)));
+  });
+  assert.deepEqual([reply.type, reply.build, reply.backend], ["ready", "plain", "cpu"]);
+  assert.match(reply.note, /JSPI/);
+});
 
 test("WebGPU computes, on a page that is not isolated", PATIENT, async () => {
   assert.equal(await site.page.evaluate(() => crossOriginIsolated), false);

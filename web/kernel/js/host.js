@@ -117,7 +117,7 @@ export class Host {
 
   /** @param {string} entry */
   readLibrary(entry) {
-    return this.#parts.library.read(entry, this.#parts.network);
+    return this.#interruptible(this.#parts.library.read(entry, this.#parts.network));
   }
 
   takeFileChanges() {
