@@ -5,8 +5,8 @@ use crate::{Error, Limits, Result, ensure};
 /// More would make little difference to fusion, and Metal has only 31 buffers for all purposes.
 const MOST_STORAGE_BUFFERS: u32 = 24;
 
-/// The device, its queue and its name.
-pub async fn open(allow_software: bool) -> Result<(wgpu::Device, wgpu::Queue, String)> {
+/// The device, its queue, its name, and whether it runs on the CPU.
+pub async fn open(allow_software: bool) -> Result<(wgpu::Device, wgpu::Queue, String, bool)> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let options =
         wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
@@ -31,7 +31,7 @@ pub async fn open(allow_software: bool) -> Result<(wgpu::Device, wgpu::Queue, St
     };
     let opened = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }).await;
     let (device, queue) = opened.map_err(|error| Error::Device(format!("webgpu: cannot open {name}: {error}")))?;
-    Ok((device, queue, name))
+    Ok((device, queue, name, is_software))
 }
 
 pub fn planner_limits(limits: &wgpu::Limits) -> Limits {

@@ -36,7 +36,7 @@ impl Compiled {
         let alignment = gpu.device.limits().min_uniform_buffer_offset_alignment as usize / 4;
         let (mut dispatches, mut words, mut scratch_words) = (Vec::new(), Vec::new(), 0);
         for party in shader::share_dispatches(&program.kernels, gpu.limits.slots_per_kernel) {
-            let lowered = shader::lower(party.host, &party.riders)?;
+            let lowered = shader::lower(party.host, &party.riders, gpu.is_software)?;
             scratch_words = lowered.scratch_words.max(scratch_words);
             for pass in lowered.passes {
                 let (wanted, most) = (pass.bindings.len(), gpu.limits.slots_per_kernel + 1);

@@ -24,6 +24,7 @@ pub struct WebGpu(Rc<Gpu>);
 struct Gpu {
     device: wgpu::Device,
     description: String,
+    is_software: bool,
     limits: Limits,
     faults: Faults,
     queue: Queue,
@@ -34,16 +35,26 @@ struct Gpu {
 impl WebGpu {
     /// Opens the most powerful adapter. One that runs on the CPU is refused unless `allow_software` is set.
     pub async fn request(allow_software: bool) -> Result<Self> {
-        let (device, queue, description) = adapter::open(allow_software).await?;
-        Ok(Self(Rc::new(Gpu {
+        Ok(Self::of(adapter::open(allow_software).await?))
+    }
+
+    /// Opens any adapter, and gives it the shaders that a real GPU gets, so that those can be tested without one.
+    pub async fn request_as_hardware() -> Result<Self> {
+        let (device, queue, description, _) = adapter::open(true).await?;
+        Ok(Self::of((device, queue, description, false)))
+    }
+
+    fn of((device, queue, description, is_software): (wgpu::Device, wgpu::Queue, String, bool)) -> Self {
+        Self(Rc::new(Gpu {
             description,
+            is_software,
             limits: adapter::planner_limits(&device.limits()),
             faults: Faults::watch(&device),
             queue: Queue::new(queue),
             memory: Memory::default(),
             pipelines: Pipelines::default(),
             device,
-        })))
+        }))
     }
 }
 

@@ -47,6 +47,17 @@ suite!(cpu, Cpu::new(), Accuracy::IEEE);
 #[cfg(feature = "webgpu")]
 suite!(gpu, webgpu::rig::gpu(), Accuracy::SHADER);
 
+#[cfg(feature = "webgpu")]
+mod adapted_gpu {
+    use super::*;
+
+    fn subject() -> Subject {
+        Subject { backend: Box::new(webgpu::rig::adapted_gpu()), accuracy: Accuracy::SHADER }
+    }
+
+    suite!(routines: matrix_products, convolutions);
+}
+
 /// A process chooses its level once, so each lower level gets a process of its own, with another thread count.
 #[test]
 fn lower_simd_levels_pass_too() {

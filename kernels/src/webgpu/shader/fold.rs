@@ -75,7 +75,7 @@ impl Fold<'_> {
         shader.define(include_str!("fold.wgsl"));
         shader.define(&format!("fn locate(output: u32) -> vec3u {{ return {origin}; }}"));
         shader.define(&format!("fn visit(origin: vec3u, term: u32) {{\n{visit}}}"));
-        self.define_totals(&mut shader);
+        self.define_totals(&mut shader, lanes > 1);
         let deliver = |statements: String| format!("fn deliver(output: u32, part: u32) {{\n{statements}}}");
 
         if parts == 1 {
@@ -103,7 +103,8 @@ impl Fold<'_> {
         Self { extent: parts, inner: self.outputs, ..*self }.lower(lowered, next, "vec3u(output)", &restore, finish)
     }
 
-    fn define_totals(&self, shader: &mut Shader) {
+    /// With a thread for each output, the shader is spared its barriers.
+    fn define_totals(&self, shader: &mut Shader, has_lanes: bool) {
         let (mut clear, mut join) = (String::new(), String::new());
         for (total, &(op, dtype)) in self.totals.iter().enumerate() {
             let (ours, theirs) = (self.value(total), from_words(dtype, "other.xy"));
@@ -127,6 +128,7 @@ impl Fold<'_> {
             );
         }
         shader.define(&format!("fn clear_totals() {{\n{clear}}}"));
+        let join = if has_lanes { &join } else { "" };
         shader.define(&format!("fn join_lanes(thread: u32, distance: u32, receives: bool) {{\n{join}}}"));
     }
 }

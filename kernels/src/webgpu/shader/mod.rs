@@ -26,6 +26,8 @@ use fold::Fold;
 /// The passes of one kernel, which run in order.
 #[derive(Default)]
 pub struct Lowered<'a> {
+    /// Whether the adapter runs on the CPU.
+    is_software: bool,
     /// Element-wise kernels that the next pass takes along.
     riders: &'a [&'a Kernel],
     pub passes: Vec<Pass>,
@@ -63,13 +65,13 @@ impl Lowered<'_> {
     }
 }
 
-pub fn lower<'a>(kernel: &Kernel, riders: &'a [&'a Kernel]) -> Result<Lowered<'a>> {
+pub fn lower<'a>(kernel: &Kernel, riders: &'a [&'a Kernel], is_software: bool) -> Result<Lowered<'a>> {
     let operands = kernel.routine.iter().flat_map(|call| &call.operands).map(|view| view.dtype);
     let mut dtypes = riders.iter().chain([&kernel]).flat_map(|kernel| kernel.dtypes()).chain(operands);
     ensure!(dtypes.all(|dtype| dtype != DType::F64), Unsupported, "webgpu: shaders have no float64");
     builder::fit(kernel.len)?;
 
-    let mut lowered = Lowered { riders, ..Lowered::default() };
+    let mut lowered = Lowered { is_software, riders, ..Lowered::default() };
     match (&kernel.routine, &kernel.reduce) {
         (Some(call), _) => match &call.routine {
             Routine::Matmul => product::matmul(&call.operands).lower(&mut lowered, kernel)?,

@@ -15,6 +15,10 @@ const SHALLOWEST_SPLIT: usize = 512;
 const SHALLOWEST_PART: usize = 128;
 /// Bounds a thread's loops.
 const DEEPEST_PART: usize = 8192;
+/// For the direct product: a thread's results, a workgroup's threads, and enough threads to fill a CPU.
+const DIRECT_TILE: [usize; 2] = [8, 8];
+const DIRECT_THREADS: usize = 16;
+const ENOUGH_THREADS: usize = 256;
 
 /// A batch of matrices. Each step has three coordinates: a distance in the view, then an image's row and column.
 pub struct Operand<'a> {
@@ -146,11 +150,8 @@ impl Operand<'_> {
         nearest(&self.depth) < nearest(&self.lines)
     }
 
-    fn define(&self, shader: &mut Shader, side: &str, tile_lines: usize, staged: usize) {
-        let lines = volume(&self.lines);
+    fn define_staging(&self, shader: &mut Shader, side: &str, tile_lines: usize, staged: usize) {
         for (name, value) in [
-            ("lines", lines),
-            ("tiles", lines.div_ceil(tile_lines)),
             ("quads", tile_lines / 4),
             ("pitch", pitch(tile_lines)),
             ("staged", staged),
@@ -158,6 +159,13 @@ impl Operand<'_> {
         ] {
             shader.set(&format!("{side}_{name}"), value);
         }
+        shader.define(&include_str!("product_staging.wgsl").replace("SIDE", side));
+    }
+
+    fn define(&self, shader: &mut Shader, side: &str, tile_lines: usize) {
+        let lines = volume(&self.lines);
+        shader.set(&format!("{side}_lines"), lines);
+        shader.set(&format!("{side}_tiles"), lines.div_ceil(tile_lines));
         shader.define_map(&format!("{side}_line"), &self.lines);
         shader.define_map(&format!("{side}_depth"), &self.depth);
         let (start, origin, step) =
@@ -179,28 +187,38 @@ impl Operand<'_> {
     }
 }
 
-/// The depth that each workgroup takes.
-fn part_depth(depth: usize, tiles: usize) -> usize {
-    let parts = if depth < SHALLOWEST_SPLIT { 1 } else { (ENOUGH_GROUPS / tiles).max(1) };
+/// The depth that each tile is summed over at a time.
+fn part_depth(depth: usize, tiles: usize, enough: usize) -> usize {
+    let parts = if depth < SHALLOWEST_SPLIT { 1 } else { (enough / tiles).max(1) };
     depth.div_ceil(parts).clamp(SHALLOWEST_PART, DEEPEST_PART).next_multiple_of(STAGED_DEPTH)
 }
 
 impl Product<'_> {
     pub fn lower(&self, lowered: &mut Lowered, kernel: &Kernel) -> Result<()> {
         let (size, depth) = ([volume(&self.a.lines), volume(&self.b.lines)], volume(&self.a.depth));
-        let family = Family::choose(self.batches, size, depth);
-        let (tile, tiles_a_batch) = family.best(size);
-        let tiles = self.batches * tiles_a_batch;
-        let part_depth = part_depth(depth, tiles);
+        let family = (!lowered.is_software).then(|| Family::choose(self.batches, size, depth));
+        let tile = family.map_or(DIRECT_TILE, |family| family.best(size).0);
+        let tiles = self.batches * tile_count(size, tile);
+        let part_depth = part_depth(depth, tiles, if family.is_some() { ENOUGH_GROUPS } else { ENOUGH_THREADS });
         let parts = depth.div_ceil(part_depth).max(1);
 
         let mut shader = Shader::default();
         shader.set("batches", self.batches);
         shader.set("depth", depth);
         shader.set("part_depth", part_depth);
-        family.define(&mut shader);
-        self.a.define(&mut shader, "a", tile[0], 0);
-        self.b.define(&mut shader, "b", tile[1], STAGED_DEPTH * pitch(tile[0]));
+        shader.define(include_str!("product_block.wgsl"));
+        self.a.define(&mut shader, "a", tile[0]);
+        self.b.define(&mut shader, "b", tile[1]);
+        let (groups, threads) = if let Some(family) = family {
+            family.define(&mut shader);
+            self.a.define_staging(&mut shader, "a", tile[0], 0);
+            self.b.define_staging(&mut shader, "b", tile[1], STAGED_DEPTH * pitch(tile[0]));
+            (tiles.saturating_mul(parts), family.threads())
+        } else {
+            shader.set("parts", parts);
+            shader.define(include_str!("product_direct.wgsl"));
+            (tiles.saturating_mul(parts).div_ceil(DIRECT_THREADS), DIRECT_THREADS)
+        };
 
         let results = self.batches * size[0] * size[1];
         let partials = (parts > 1).then(|| lowered.reserve(results.saturating_mul(parts)));
@@ -218,7 +236,7 @@ impl Product<'_> {
             "fn column_place(part: u32, batch: u32, column: u32) -> u32 {{ return {place}; }}
             fn deliver(place: u32, sum: f32) {{\n{deliver}}}"
         ));
-        lowered.push(shader, tiles.saturating_mul(parts), family.threads())?;
+        lowered.push(shader, groups, threads)?;
 
         let Some(partials) = partials else { return Ok(()) };
         let fold = Fold { outputs: results, extent: parts, inner: results, totals: &[(ReduceOp::Sum, DType::F32)] };

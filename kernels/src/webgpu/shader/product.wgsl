@@ -9,24 +9,6 @@ var<workgroup> staged: array<vec4f, STAGED_VECTORS>;
 // What one thread stages of an operand: a quad, at every `stride`-th step from `first`.
 struct Share { lines: array<vec3u, 4>, quad: u32, first: u32, stride: u32 }
 
-fn accumulate(sums: mat4x4f, a: vec4f, b: vec4f) -> mat4x4f {
-    return mat4x4f(sums[0] + a * b.x, sums[1] + a * b.y, sums[2] + a * b.z, sums[3] + a * b.w);
-}
-
-// Rotating the sums keeps them in registers, which indexing would not, and needs only one copy of the epilogue.
-fn deliver_block(block: mat4x4f, part: u32, batch: u32, first_row: u32, first_column: u32) {
-    var sums = block;
-    for (var column = first_column; column < min(first_column + 4u * p.b_quads, p.b_lines); column += p.b_quads) {
-        let place = column_place(part, batch, column);
-        var values = sums[0];
-        for (var row = first_row; row < min(first_row + 4u * p.a_quads, p.a_lines); row += p.a_quads) {
-            deliver(place + row * p.row_step, values.x);
-            values = values.yzwx;
-        }
-        sums = mat4x4f(sums[1], sums[2], sums[3], sums[0]);
-    }
-}
-
 fn work(group: u32, thread: u32) {
     let first_column = group % p.b_tiles * 4u * p.b_quads;
     let first_row = group / p.b_tiles % p.a_tiles * 4u * p.a_quads;
@@ -69,7 +51,8 @@ fn work(group: u32, thread: u32) {
     }
 
     for (var block = 0u; block < BLOCKS * BLOCKS; block++) {
-        deliver_block(sums00, part, batch, first_row + y + block / 2u * down, first_column + x + block % 2u * across);
+        let first = vec2u(first_row + y + block / 2u * down, first_column + x + block % 2u * across);
+        deliver_block(sums00, part, batch, first, vec2u(p.a_quads, p.b_quads));
         sums00 = sums01;
         sums01 = sums10;
         sums10 = sums11;

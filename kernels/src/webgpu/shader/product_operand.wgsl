@@ -1,30 +1,12 @@
-// Stages one operand of a product. SIDE stands for `a` or `b`.
+// Reads one operand of a product, four lines at a time. SIDE stands for `a` or `b`.
 
-fn SIDE_share(batch: u32, first_line: u32, thread: u32) -> Share {
-    let quads = p.SIDE_quads;
-    let stride = THREADS / quads;
-    // Neighbouring threads go whichever way is closer in memory: along the depth, or from line to line.
-    let quad = select(thread % quads, thread / stride, p.SIDE_is_deep == 1u);
-    let first = select(thread / quads, thread % stride, p.SIDE_is_deep == 1u);
-    // Lines past the last repeat it, and their sums are dropped.
-    let at = min(first_line + quad + vec4u(0u, 1u, 2u, 3u) * quads, vec4u(p.SIDE_lines - 1u));
+// Lines past the last repeat it, and their sums are dropped.
+fn SIDE_lines(batch: u32, first: u32, gap: u32) -> array<vec3u, 4> {
+    let at = min(first + vec4u(0u, 1u, 2u, 3u) * gap, vec4u(p.SIDE_lines - 1u));
     let base = SIDE_batch(batch);
-    let lines = array(base + SIDE_line(at.x), base + SIDE_line(at.y), base + SIDE_line(at.z), base + SIDE_line(at.w));
-    return Share(lines, quad, first, stride);
+    return array(base + SIDE_line(at.x), base + SIDE_line(at.y), base + SIDE_line(at.z), base + SIDE_line(at.w));
 }
 
-fn SIDE_stage(share: Share, start: u32, end: u32) {
-    for (var k = share.first; k < DEPTH; k += share.stride) {
-        var values = vec4f();
-        if start + k < end {
-            let at = SIDE_depth(start + k);
-            values = vec4f(
-                SIDE_read(share.lines[0] + at),
-                SIDE_read(share.lines[1] + at),
-                SIDE_read(share.lines[2] + at),
-                SIDE_read(share.lines[3] + at),
-            );
-        }
-        staged[p.SIDE_staged + k * p.SIDE_pitch + share.quad] = values;
-    }
+fn SIDE_quad(lines: array<vec3u, 4>, at: vec3u) -> vec4f {
+    return vec4f(SIDE_read(lines[0] + at), SIDE_read(lines[1] + at), SIDE_read(lines[2] + at), SIDE_read(lines[3] + at));
 }

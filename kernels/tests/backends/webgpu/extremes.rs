@@ -1,10 +1,11 @@
 //! Work too large for one dimension of a dispatch, or for one thread's loop.
 
-use super::rig::{elementwise, gpu, routine, run, upload, view};
+use super::rig::{adapted_gpu, elementwise, gpu, routine, run, upload, view};
 use gradbook_kernels::DType::{F32, I32, U8};
 use gradbook_kernels::ir::{
     Instr, Kernel, PoolGeometry, PoolKind, Reduce, ReduceOp, Reduction, Routine, ScatterMode, View,
 };
+use gradbook_kernels::webgpu::WebGpu;
 
 fn reduction(op: ReduceOp, [outer, extent, inner]: [usize; 3], body: Vec<Instr>) -> Kernel {
     let reduce = Reduce { outer, extent, inner, results: vec![Reduction { op, value: body.len() - 1, slot: 0 }] };
@@ -34,7 +35,11 @@ fn the_first_greatest_element_survives_several_passes() {
 
 #[test]
 fn products_of_every_tile_shape_and_depth_are_exact() {
-    let (gpu, mut rng) = (gpu(), fastrand::Rng::with_seed(3));
+    [gpu(), adapted_gpu()].into_iter().for_each(check_products);
+}
+
+fn check_products(gpu: WebGpu) {
+    let mut rng = fastrand::Rng::with_seed(3);
     let wide = [[40, 40], [6, 250], [250, 6], [16, 120], [120, 16]].map(|[m, n]| [2, m, 37, n]);
     let deep = [[16, 16], [6, 25], [25, 6], [1, 60], [60, 1], [40, 40]].map(|[m, n]| [2, m, 3001, n]);
     let large = [[256, 60, 17, 125], [256, 125, 17, 60], [1, 1, 3_000_000, 1], [70_000, 1, 1, 1]];

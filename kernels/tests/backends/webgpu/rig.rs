@@ -5,9 +5,16 @@ use gradbook_kernels::ir::{Instr, Kernel, Program, Routine, RoutineCall, Store, 
 use gradbook_kernels::webgpu::WebGpu;
 use gradbook_kernels::{Backend, Buffer, DType};
 
+const NO_ADAPTER: &str = "these tests need an adapter: on Debian, install mesa-vulkan-drivers and libvulkan1";
+
+/// With the shaders that a real GPU gets.
 pub fn gpu() -> WebGpu {
-    let opened = pollster::block_on(WebGpu::request(true));
-    opened.expect("these tests need an adapter: on Debian, install mesa-vulkan-drivers and libvulkan1")
+    pollster::block_on(WebGpu::request_as_hardware()).expect(NO_ADAPTER)
+}
+
+/// With the shaders that suit the adapter. A software adapter has products of its own.
+pub fn adapted_gpu() -> WebGpu {
+    pollster::block_on(WebGpu::request(true)).expect(NO_ADAPTER)
 }
 
 pub fn upload<T: Pod>(gpu: &WebGpu, values: &[T]) -> Buffer {
