@@ -19,5 +19,5 @@ mod tensor;
 
 pub use array::Array;
 pub use device::Device;
-pub use gradbook_kernels::{DType, Element, Error, Result, Scalar, bail, ensure, stats};
+pub use gradbook_kernels::{DType, Element, Error, Result, Scalar, bail, ensure, stats, timing};
 pub use tensor::{Operand, Tensor};

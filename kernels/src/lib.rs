@@ -7,6 +7,7 @@ mod error;
 pub mod ir;
 mod pool;
 pub mod stats;
+pub mod timing;
 #[cfg(feature = "webgpu")]
 pub mod webgpu;
 

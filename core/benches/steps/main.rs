@@ -1,12 +1,14 @@
 //! Times training steps through the engine alone, with no interpreter.
 //!
-//! `cargo bench -p gradbook-core --bench steps -- [webgpu] [NAME[:SIZE,SIZE..]]..`, as in `lenet:64,8,24`.
+//! `cargo bench -p gradbook-core --bench steps -- [webgpu] [profile] [NAME[:SIZE,SIZE..]]..`, as in
+//! `lenet:64,8,24`. With `profile`, it prints the least time that each kernel or stage took.
 
 mod models;
 mod parameters;
 
 use gradbook_core::runtime::{self, Choice, Settings};
-use gradbook_core::{Result, stats};
+use gradbook_core::{Result, stats, timing};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// The allocator of the `gradbook` binary, on which the cost of recording depends.
@@ -53,10 +55,28 @@ fn measure(name: &str, mut step: Step) -> Result<()> {
     Ok(())
 }
 
+fn profile(mut step: Step) -> Result<()> {
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    step()?;
+    timing::set_clock(Some(|| EPOCH.elapsed()));
+    step()?;
+    let (mut least, start) = (timing::take(), Instant::now());
+    while start.elapsed() < PATIENCE {
+        step()?;
+        least.iter_mut().zip(timing::take()).for_each(|(least, new)| least.duration = least.duration.min(new.duration));
+    }
+    timing::set_clock(None);
+    let print = |duration: Duration, text: &str| println!("{:9.1} µs {text}", duration.as_secs_f64() * 1e6);
+    least.iter().for_each(|timed| print(timed.duration, &timed.detail.replace('\n', "\n             ")));
+    print(least.iter().map(|timed| timed.duration).sum(), "in all");
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let mut wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    if wanted.first().is_some_and(|first| first == "webgpu") {
-        wanted.remove(0);
+    let mut has_option = |option: &str| wanted.extract_if(.., |word| word == option).count() > 0;
+    let profiles = has_option("profile");
+    if has_option("webgpu") {
         runtime::configure(Settings { choice: Choice::WebGpu, ..Settings::default() })?;
     }
     if wanted.is_empty() {
@@ -68,7 +88,7 @@ fn main() -> Result<()> {
         let (_, usual, build) = WORKLOADS.iter().find(|workload| workload.0 == name).expect("a known workload");
         let mut sizes: Vec<i64> = words.map(|size| size.parse().expect("a size")).collect();
         sizes.extend(usual.iter().skip(sizes.len()));
-        measure(request, build(&sizes)?)?;
+        if profiles { profile(build(&sizes)?)? } else { measure(request, build(&sizes)?)? }
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use super::batch;
 use super::node::{Node, Primitive, State};
 use crate::runtime::{self, Processor};
+use crate::timing::Stopwatch;
 use crate::{Error, Result};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -116,14 +117,18 @@ async fn transfer(node: &Node) -> Result<()> {
 
 /// Computes every waiting node, or marks it as failed, and returns the first failure.
 ///
-/// It waits only to move data between processors. Unfinished nodes are back in the queue by then, so other
+/// It waits only to move data between processors, or to time a GPU. Unfinished nodes are back in the queue by then, so other
 /// code may record and flush meanwhile.
 pub(crate) async fn flush() -> Result<()> {
     let mut first_failure: Option<Error> = None;
     loop {
         let Round { on_cpu, on_gpu, transfers, later } = Round::of(take_waiting());
         let mut finished = later.is_empty();
+        let mut stopwatch = None;
         for nodes in [on_cpu, on_gpu] {
+            if nodes.first().is_some_and(|node| node.processor != Processor::Cpu) {
+                stopwatch = Stopwatch::start();
+            }
             if let Err(error) = batch::run(&nodes) {
                 first_failure.get_or_insert(error);
                 put_back(&nodes.iter().map(Rc::downgrade).collect::<Vec<_>>());
@@ -131,6 +136,12 @@ pub(crate) async fn flush() -> Result<()> {
             }
         }
         put_back(&later);
+        if let Some(stopwatch) = stopwatch {
+            // A GPU's kernels cannot be told apart from here, and only a read shows that they have finished.
+            let gpu = Processor::Gpu.backend()?;
+            gpu.read(&gpu.allocate(4)?, 0..4).await?;
+            stopwatch.stop(format!("{} program", gpu.name()));
+        }
         for node in transfers.iter().filter_map(Weak::upgrade) {
             if let Err(error) = transfer(&node).await {
                 node.set(State::Failed(first_failure.get_or_insert(error).clone()));

@@ -58,6 +58,19 @@ fn bias_and_activation_fold_into_their_product_or_convolution() {
 }
 
 #[test]
+fn kernels_are_timed_only_while_there_is_a_clock() {
+    use gradbook_core::timing;
+    use std::time::Duration;
+    let x = wave(&[3, 3], 0.0);
+    let work = || counted(|| ops::tanh(&ops::dot(&x, &x)?));
+    timing::set_clock(Some(|| Duration::ZERO));
+    drop(work());
+    timing::set_clock(None);
+    drop(work());
+    assert_eq!(Vec::from_iter(timing::take().into_iter().map(|timed| timed.name)), ["matmul+tanh"]);
+}
+
+#[test]
 fn scalars_offsets_and_draws_do_not_change_the_plan() {
     let table = Array::new(wave(&[50, 8], 0.0));
     let (zero, one) = (tensor(&[0.0], &[]), tensor(&[1.0], &[]));

@@ -10,7 +10,6 @@ mod layout;
 mod matmul;
 mod memory;
 mod pooling;
-mod profile;
 mod reduce;
 mod routine;
 mod scatter;
@@ -20,11 +19,11 @@ mod threads;
 
 pub use csr::{Run, csr_product};
 
-use crate::ir::Program;
+use crate::ir::{Kernel, Program};
 use crate::pool::{Pool, Pooled};
+use crate::timing::Stopwatch;
 use crate::{Backend, Buffer, DType, Executable, Limits, Pending, Result, bail, ensure, stats};
 use memory::{Address, Block, Frame};
-use profile::Profile;
 use stage::CompiledStage;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -107,29 +106,24 @@ impl Backend for Cpu {
 
     fn compile(&self, program: Program) -> Result<Box<dyn Executable>> {
         // A kernel outside any stage is a stage of one row.
-        let (mut parts, mut staged, mut next) = (Vec::new(), program.stages.iter().peekable(), 0);
+        let (mut stages, mut staged, mut next) = (Vec::new(), program.stages.iter().peekable(), 0);
         while next < program.kernels.len() {
             let stage = staged.next_if(|stage| stage.kernels.start == next);
-            let (end, rows) = stage.map_or((next + 1, 1), |stage| (stage.kernels.end, stage.rows));
-            parts.push((&program.kernels[std::mem::replace(&mut next, end)..end], rows));
+            let (kernels, rows) = stage.map_or((next..next + 1, 1), |stage| (stage.kernels.clone(), stage.rows));
+            next = kernels.end;
+            stages.push((CompiledStage::new(&program.kernels[kernels.clone()], rows)?, kernels));
         }
-        Ok(Box::new(CompiledProgram {
-            stages: parts.iter().map(|&(kernels, rows)| CompiledStage::new(kernels, rows)).collect::<Result<_>>()?,
-            profile: Profile::new(parts.iter().map(|&(kernels, _)| kernels)).map(RefCell::new),
-            kernels: program.kernels.len() as u64,
-            slots: RefCell::new(Vec::with_capacity(program.slot_bytes.len())),
-            slot_bytes: program.slot_bytes,
-        }))
+        let slots = RefCell::new(Vec::with_capacity(program.slot_bytes.len()));
+        Ok(Box::new(CompiledProgram { stages, kernels: program.kernels, slot_bytes: program.slot_bytes, slots }))
     }
 }
 
 struct CompiledProgram {
-    stages: Vec<CompiledStage>,
-    kernels: u64,
+    stages: Vec<(CompiledStage, Range<usize>)>,
+    kernels: Vec<Kernel>,
     slot_bytes: Vec<usize>,
     /// Kept between runs only so that a run allocates nothing.
     slots: RefCell<Vec<Address>>,
-    profile: Option<RefCell<Profile>>,
 }
 
 impl Executable for CompiledProgram {
@@ -141,12 +135,15 @@ impl Executable for CompiledProgram {
         for (buffer, &bytes) in buffers.iter().zip(&self.slot_bytes) {
             slots.push(block_of(buffer, bytes)?.start());
         }
-        for (number, stage) in self.stages.iter().enumerate() {
+        for (stage, kernels) in &self.stages {
+            let stopwatch = Stopwatch::start();
             // SAFETY: each slot has a block of the size that the program asks for, and the IR keeps views inside it.
-            let run = || unsafe { stage.run(Frame { slots, args }) };
-            self.profile.as_ref().map_or_else(run, |profile| profile.borrow_mut().time(number, run))?;
+            unsafe { stage.run(Frame { slots, args }) }?;
+            if let Some(stopwatch) = stopwatch {
+                stopwatch.stop_after(&self.kernels[kernels.clone()]);
+            }
         }
-        stats::count(|stats| stats.kernels_run += self.kernels);
+        stats::count(|stats| stats.kernels_run += self.kernels.len() as u64);
         Ok(())
     }
 }

@@ -272,6 +272,18 @@ mod _gradbook {
     }
 
     #[pyfunction]
+    fn time_kernels(on: bool) {
+        let clock: gradbook_core::timing::Clock = || crate::session::Session::current().host.monotonic();
+        gradbook_core::timing::set_clock(on.then_some(clock));
+    }
+
+    #[pyfunction]
+    fn take_kernel_times(vm: &VirtualMachine) -> Vec<rustpython_vm::PyObjectRef> {
+        let times = gradbook_core::timing::take().into_iter();
+        times.map(|timed| vm.new_pyobj((timed.name, timed.duration.as_secs_f64()))).collect()
+    }
+
+    #[pyfunction]
     fn stats(vm: &VirtualMachine) -> PyResult<PyDictRef> {
         let (counters, table) = (stats::snapshot(), vm.ctx.new_dict());
         for (name, count) in [
