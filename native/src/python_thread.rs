@@ -13,22 +13,24 @@ use crate::arguments::Devices;
 const STACK_BYTES: usize = 512 << 20;
 /// Rust's own status for a panic.
 const PANICKED: i32 = 101;
-
-#[cfg(unix)]
-static THREAD: std::sync::OnceLock<std::os::unix::thread::RawPthread> = std::sync::OnceLock::new();
+/// 128 + SIGINT, as shells report it.
+pub const INTERRUPTED: i32 = 130;
 
 /// Runs `work` on Python's thread, and ends the process with the status that it gives.
 pub fn run(work: impl FnOnce() -> Result<i32> + Send + 'static) -> ! {
-    let body = || -> () { crate::exit(panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or(Ok(PANICKED))) };
+    let body = || {
+        crate::exit(panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or(Ok(PANICKED)));
+    };
     let thread = thread::Builder::new().name("python".into()).stack_size(STACK_BYTES).spawn(body);
     let thread = thread.context("cannot start Python's thread").unwrap_or_else(|error| crate::exit(Err(error)));
     // The system may hand SIGINT to any thread, and a blocking read returns only if Python's gets it.
     #[cfg(unix)]
     {
-        THREAD.get_or_init(|| std::os::unix::thread::JoinHandleExt::as_pthread_t(&thread));
         let sigint = nix::sys::signal::SigSet::from(nix::sys::signal::SIGINT);
         if sigint.thread_block().is_ok() {
             while sigint.wait().is_ok() && interrupt() {}
+            // Python has not started, so there is nothing to tidy.
+            std::process::exit(INTERRUPTED);
         }
     }
     drop(thread.join());
@@ -42,11 +44,10 @@ pub fn start(host: impl Host + 'static, devices: &Devices) -> Result<&'static mu
     Ok(Box::leak(Box::new(kernel)))
 }
 
-/// Sends SIGINT to Python's thread. Says whether it could.
+/// Says whether it could.
 pub fn interrupt() -> bool {
-    #[cfg(unix)]
-    // SAFETY: the thread's id stays valid, because the thread ends only with the process.
-    return unsafe { libc::pthread_kill(*THREAD.wait() as libc::pthread_t, libc::SIGINT) } == 0;
-    #[cfg(not(unix))]
-    return false;
+    cfg_select! {
+        unix => gradbook_python::interrupt(),
+        _ => false,
+    }
 }

@@ -1,10 +1,11 @@
-//! The handler of SIGINT, which raises `KeyboardInterrupt` only where RustPython 0.5 survives it.
+//! Ctrl-C: sends SIGINT to Python's thread, and there raises `KeyboardInterrupt` only where RustPython 0.5 survives it.
 //!
 //! RustPython runs handlers between reading an instruction and executing it. If one raises, the instruction's argument
 //! stays behind and becomes the high byte of the next one's. In a generator or a comprehension that panics. So at such
 //! an instruction the handler raises nothing, and asks to be called again at the next.
 
 use std::cell::Cell;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
@@ -14,16 +15,46 @@ use rustpython_vm::frame::Frame;
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{AsObject, PyResult, VirtualMachine, signal};
 
-const WAKE_INTERVAL: Duration = Duration::from_millis(20);
+const FIRST_WAKE: Duration = Duration::from_millis(20);
+const WAKES: u32 = 9;
 
-static PUT_OFF: AtomicBool = AtomicBool::new(false);
+/// The thread of the kernel that started last.
+static PYTHON: Mutex<Option<usize>> = Mutex::new(None);
+/// Whether an interrupt is on its way to Python.
+static UNRAISED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// The frame and the instruction at which the interrupt was last put off.
     static PUT_OFF_AT: Cell<Option<(usize, usize)>> = const { Cell::new(None) };
+    static REGISTRATION: Registration = const { Registration };
 }
 
-pub fn install_handler(vm: &VirtualMachine) -> PyResult<()> {
+/// Forgets Python's thread when it ends.
+struct Registration;
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        drop(PYTHON.lock().map(|mut python| python.take()));
+    }
+}
+
+/// Interrupts Python from any thread, as Ctrl-C does. Says whether there was a kernel to interrupt.
+pub fn interrupt() -> bool {
+    wake_until_raised();
+    send(libc::SIGINT)
+}
+
+pub(crate) fn install_handler(vm: &VirtualMachine) -> PyResult<()> {
+    extern "C" fn do_nothing(_: libc::c_int) {}
+    // SAFETY: a zeroed `sigaction` has no flags and an empty mask, and its handler touches nothing.
+    let this_thread = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = do_nothing as *const () as libc::sighandler_t;
+        libc::sigaction(libc::SIGURG, &action, std::ptr::null_mut());
+        libc::pthread_self() as usize
+    };
+    REGISTRATION.with(|_| drop(PYTHON.lock().map(|mut python| python.replace(this_thread))));
+
     let (module, handler) = (vm.import("_signal", 0)?, vm.new_function("default_int_handler", handle));
     module.set_attr("default_int_handler", handler.clone(), vm)?;
     vm.call_method(&module, "signal", (libc::SIGINT, handler)).map(drop)
@@ -38,13 +69,11 @@ fn handle(_: FuncArgs, vm: &VirtualMachine) -> PyResult<()> {
         // A second call at one instruction comes from inside it, such as from a blocking read, where raising is sound.
         let is_inside = PUT_OFF_AT.replace(here) == here && !is_jump(frame.code.instructions.read_op(index));
         if !is_inside {
-            if !PUT_OFF.swap(true, Ordering::SeqCst) {
-                wake_until_raised();
-            }
+            wake_until_raised();
             return signal::set_interrupt_ex(libc::SIGINT, vm);
         }
     }
-    PUT_OFF.store(false, Ordering::SeqCst);
+    UNRAISED.store(false, Ordering::SeqCst);
     PUT_OFF_AT.set(None);
     Err(vm.new_exception_empty(vm.ctx.exceptions.keyboard_interrupt.to_owned()))
 }
@@ -64,25 +93,29 @@ fn is_jump(instruction: Instruction) -> bool {
     matches!(instruction, JumpBackward { .. } | JumpBackwardJit | JumpBackwardNoJit | InstrumentedJumpBackward)
 }
 
-/// A blocking call is retried when the handler raises nothing. This ends it again, with a signal that does no more.
+/// A blocking call begins although a signal came just before it, and is retried when the handler raises nothing.
+/// This ends such a call with SIGURG, at growing intervals, for the handler to get its turn.
 fn wake_until_raised() {
-    extern "C" fn do_nothing(_: libc::c_int) {}
-    // SAFETY: a zeroed `sigaction` has no flags and an empty mask, and its handler touches nothing.
-    let python = unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        action.sa_sigaction = do_nothing as *const () as libc::sighandler_t;
-        libc::sigaction(libc::SIGURG, &action, std::ptr::null_mut());
-        libc::pthread_self() as usize
-    };
+    if UNRAISED.swap(true, Ordering::SeqCst) {
+        return;
+    }
     // Without the thread, a second Ctrl-C ends the call.
-    let _ = thread::Builder::new().spawn(move || {
-        loop {
-            thread::sleep(WAKE_INTERVAL);
-            if !PUT_OFF.load(Ordering::SeqCst) {
+    let _ = thread::Builder::new().spawn(|| {
+        // Not for ever: the program may have its own handler.
+        for doublings in 0..WAKES {
+            thread::sleep(FIRST_WAKE * (1 << doublings));
+            if !UNRAISED.load(Ordering::SeqCst) {
                 return;
             }
-            // SAFETY: the thread is alive, since it is running Python that has yet to be interrupted.
-            unsafe { libc::pthread_kill(python as libc::pthread_t, libc::SIGURG) };
+            send(libc::SIGURG);
         }
+        UNRAISED.store(false, Ordering::SeqCst);
     });
+}
+
+fn send(signal: libc::c_int) -> bool {
+    let Ok(python) = PYTHON.lock() else { return false };
+    let Some(id) = *python else { return false };
+    // SAFETY: the id is there only while its thread is, and the lock keeps the thread from ending meanwhile.
+    unsafe { libc::pthread_kill(id as libc::pthread_t, signal) == 0 }
 }

@@ -18,6 +18,8 @@ mod session;
 mod system;
 
 pub use host::{Download, FileChange, FolderEntry, Host};
+#[cfg(unix)]
+pub use interrupt::interrupt;
 pub use kernel::{Kernel, Run, is_notebook, python_version};
 pub use notebook::Notebook;
 pub use output::{Bundle, Output, Stream};

@@ -120,6 +120,11 @@ class Inspection(KernelTest):
             reply = self.ask("inspect", code)
             self.assertEqual((reply["found"], reply["signature"]), (True, signature), code)
 
+    def test_a_native_function_shows_nothing_of_rusts(self) -> None:
+        reply = self.ask("inspect", "len(")
+        self.assertEqual((reply["signature"], reply["doc"][:6]), ("len(...)", "Return"))
+        self.assertEqual(self.ask("inspect", "'a'.split(")["signature"], "split(...)")
+
     def test_what_is_not_there(self) -> None:
         for code in ("", "absent(", "area.absent", "# area", "'area"):
             self.assertFalse(self.ask("inspect", code)["found"], code)
@@ -171,7 +176,8 @@ class Variables(KernelTest):
         listed = self.listed(
             "import numpy\nfrom mxnet import nd, np\n"
             "small = np.array([[1, float('inf')], [-2, 4]]); wide = nd.arange(6400).reshape((2, 32, 100))\n"
-            "flags = numpy.array([True, False]); one = np.array(2.5); empty = np.zeros((0, 3)); held = [small]"
+            "flags = numpy.array([True, False]); one = np.array(2.5)\n"
+            "count = numpy.array([123456789]); empty = np.zeros((0, 3)); held = [small]"
         )
         heat = {"rows": 2, "columns": 2, "values": [1, float("inf"), -2, 4], "min": -2, "max": 4}
         expected = {"shape": (2, 2), "dtype": "float32", "device": "cpu(0)", "heat": heat}
@@ -179,8 +185,8 @@ class Variables(KernelTest):
         wide = listed["wide"]["heat"]
         self.assertEqual((wide["rows"], wide["columns"], wide["values"][:2], wide["values"][25]), (32, 25, [0, 4], 200))
         self.assertEqual((listed["flags"]["device"], listed["flags"]["heat"]["values"]), ("cpu", [1, 0]))
-        summaries = [listed[name]["summary"] for name in ("one", "empty", "held")]
-        self.assertEqual(summaries, ["2.5", "float32[0, 3]", "[float32[2, 2]]"])
+        summaries = [listed[name]["summary"] for name in ("one", "count", "empty", "held")]
+        self.assertEqual(summaries, ["2.5", "123456789", "float32[0, 3]", "[float32[2, 2]]"])
         self.assertEqual(set(answer({"type": "variables"})["memory"]), {"bytes_in_use", "bytes_pooled"})
 
     def test_looking_does_not_disturb_autograd(self) -> None:

@@ -13,7 +13,7 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
     tools::install_rust_linters(workspace, &wasm)?;
     workspace.command("cargo").args(["fmt", "--all", "--check"]).run()?;
 
-    let python = tools::install_python_linters(workspace)?;
+    let python = tools::install_python_packages(workspace, "python-linters", "xtask/python-linters.txt")?;
     workspace.command(python.join("ruff")).arg("check").run()?;
     workspace.command(python.join("mypy")).run()?;
 
@@ -37,6 +37,9 @@ pub fn test(workspace: &Workspace) -> Result<()> {
     build::site(workspace)?;
     build::embedding_cargo(workspace, "test")?.run()?;
     build::place_binary(workspace)?;
+
+    let python = tools::install_python_packages(workspace, "python-clients", "tests/clients/requirements.txt")?;
+    workspace.command(python.join("python")).args(["-B", "-m", "unittest", "discover", "tests/clients"]).run()?;
 
     let mut suites = files::entries(&workspace.root.join("tests/browser"))?;
     suites.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));

@@ -107,14 +107,14 @@ pub fn install_node_packages(workspace: &Workspace) -> Result<()> {
     })
 }
 
-/// Returns the folder that holds ruff and mypy.
-pub fn install_python_linters(workspace: &Workspace) -> Result<PathBuf> {
-    let requirements = workspace.root.join("xtask/python-linters.txt");
-    let environment = workspace.cache.join("python-linters");
+/// Installs a list of packages in the virtual environment of this name, and returns the folder of its programs.
+pub fn install_python_packages(workspace: &Workspace, name: &str, list: &str) -> Result<PathBuf> {
+    let requirements = workspace.root.join(list);
+    let environment = workspace.cache.join(name);
     let programs = environment.join("bin");
     once_per_version(&requirements, &environment.join("installed.txt"), || {
         (workspace.command("python3").args(["-m", "venv", "--clear"]).arg(&environment).run())
-            .context("ruff and mypy need Python 3 with venv (on Debian: apt-get install python3-venv)")?;
+            .context("the linters and tests need Python 3 with venv (on Debian: apt-get install python3-venv)")?;
         let options = ["install", "--quiet", "--disable-pip-version-check", "--requirement"];
         workspace.command(programs.join("pip")).args(options).arg(&requirements).run()
     })?;

@@ -8,10 +8,10 @@ use gradbook_python::Stream;
 
 /// The standard input and output as they are now, which [`capture`] leaves alone and subprocesses do not inherit.
 pub fn private_standard_streams() -> io::Result<(Box<dyn Read + Send>, Box<dyn Write + Send>)> {
-    #[cfg(unix)]
-    return Ok((Box::new(duplicate(io::stdin())?), Box::new(duplicate(io::stdout())?)));
-    #[cfg(not(unix))]
-    return Ok((Box::new(io::stdin()), Box::new(io::stdout())));
+    cfg_select! {
+        unix => Ok((Box::new(duplicate(io::stdin())?), Box::new(duplicate(io::stdout())?))),
+        _ => Ok((Box::new(io::stdin()), Box::new(io::stdout()))),
+    }
 }
 
 #[cfg(unix)]

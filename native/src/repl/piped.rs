@@ -7,9 +7,7 @@ use std::io::{self, BufRead, ErrorKind};
 use anyhow::{Context, Result};
 
 use super::{Outcome, Session};
-
-/// 128 + SIGINT, as shells report it.
-const INTERRUPTED: i32 = 130;
+use crate::python_thread::INTERRUPTED;
 
 /// Gives an exit status if a statement failed or asked for one.
 pub fn run(session: &Session) -> Result<Option<i32>> {

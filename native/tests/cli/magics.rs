@@ -1,4 +1,4 @@
-//! `%time`, `%timeit` and `name?` in cells.
+//! `%time`, `%timeit`, `name?` and `display` in cells.
 
 use crate::workspace::cells;
 
@@ -69,6 +69,11 @@ fn a_question_mark_explains_a_name() {
         printed,
         format!("{head}Docstring:\nMultiply them.\n{head}Source:\n{define}\nObject `absent` not found.\n")
     );
+}
+
+#[test]
+fn display_needs_no_import() {
+    assert_eq!(cells(&["display(1, 'a')"]).succeeded(), "1\n'a'\n");
 }
 
 #[test]

@@ -3,11 +3,11 @@
 //! The prompt on a terminal and the Jupyter kernel are tested with real clients, in tests/clients.
 #![cfg(unix)]
 
+mod example;
 mod export;
 mod magics;
 mod notebooks;
 mod piped;
-mod python_suites;
 mod scripts;
 mod server_client;
 mod server_files;

@@ -63,7 +63,7 @@ fn a_traceback_shows_the_users_lines_and_no_others() {
     let source = "import matplotlib.pyplot as plt\ndef draw():\n    plt.plot([1, 2], [1, 2, 3])\ndraw()\n";
     let stderr = script(source).failed(1, "ValueError").stderr;
     let frames: Vec<&str> =
-        stderr.lines().filter_map(|line| Some(line.strip_prefix("  File ")?.rsplit('/').next()?)).collect();
+        stderr.lines().filter_map(|line| line.strip_prefix("  File ")?.rsplit('/').next()).collect();
     assert_eq!(frames, ["main.py\", line 4, in <module>", "main.py\", line 3, in draw"]);
     assert!(stderr.contains("    plt.plot([1, 2], [1, 2, 3])\n"), "{stderr}");
 }

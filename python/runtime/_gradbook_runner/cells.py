@@ -14,6 +14,7 @@ from .representations import bundle_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
+    from typing import Any
 
 
 class UsageError(Exception):
@@ -25,7 +26,15 @@ class UsageError(Exception):
 def execute_cell(source: str, execution_count: int) -> int | None:
     """Give an exit status if the cell raised anything."""
     _gradbook_host.in_notebook = True
+    vars(sys.modules["builtins"]).setdefault("display", display)
     return run_guarded(lambda: evaluate(source, execution_count))
+
+
+def display(*values: Any, **options: Any) -> Any:
+    """`IPython.display.display`, which cells use without an import."""
+    import IPython.display
+
+    return IPython.display.display(*values, **options)
 
 
 def evaluate(source: str, execution_count: int) -> None:

@@ -14,6 +14,9 @@ from .variables import summary_of, type_name
 if TYPE_CHECKING:
     from inspect import Signature
 
+NATIVE_FUNCTIONS = (type(len), type(str.upper), type("".upper))
+NATIVE_HEADER = re.compile(r"\A.*\n--\n\n")
+
 
 def inspect_at(request: dict[str, Any]) -> dict[str, Any]:
     """Describe the function whose arguments the cursor is in, or else the name that it touches."""
@@ -48,7 +51,8 @@ def signature_of(value: Any) -> Signature | None:
     import inspect
 
     try:
-        return inspect.signature(value)
+        # For its own functions RustPython reports Rust's parameters, such as `len(module, obj)`.
+        return None if isinstance(value, NATIVE_FUNCTIONS) else inspect.signature(value)
     except Exception:  # Beyond the documented errors, annotations may name what is imported only for type checkers.
         return None
 
@@ -68,14 +72,16 @@ def call_form(path: str, value: object) -> str:
 def doc_of(value: object) -> str:
     import inspect
 
-    return inspect.getdoc(value) or ""
+    doc = inspect.getdoc(value) or ""
+    return "" if doc == inspect.getdoc(object) and value is not object else NATIVE_HEADER.sub("", doc)
 
 
 def source_of(value: Any) -> str:
     import inspect
+    import textwrap
 
     try:
-        return inspect.getsource(value)
+        return textwrap.dedent(inspect.getsource(value))
     except (OSError, TypeError):
         return ""
 

@@ -6,7 +6,6 @@ import linecache
 from typing import Any
 
 import _gradbook
-
 from _gradbook_system import flush_engine, monotonic
 
 from .cells import compile_with_magics, lines_of

@@ -50,7 +50,8 @@ def device_of(array: Any) -> str:
 def contents_of(array: Any) -> dict[str, Any]:
     """One element as the summary; more as a heat map of evenly spaced elements, with the last axis across."""
     if array.size <= 1:
-        return {"summary": f"{array._item():.6g}"} if array.size else {}
+        item = array._item() if array.size else None
+        return {} if item is None else {"summary": f"{item:.6g}" if isinstance(item, float) else repr(item)}
     width = array.shape[-1]
     height = array.size // width
     matrix = array._alias(array._dialect, False)._reshape((height, width))  # Detached, so that autograd sees nothing.
