@@ -1,59 +1,20 @@
 //! Operators on pictures, whose last three axes are height, width and channels, with levels from 0 to 255.
 
 use super::registry::operators;
-use super::resample::{self, in_floats};
+use super::resample::in_floats;
 use crate::layout::Span;
 use crate::shape::{self, Tuple};
 use crate::{DType, Device, Result, Scalar, Tensor, bail, data, ensure};
+use gradbook_kernels::cpu::{Resizing, resize_bytes};
 
-/// The left, top, width and height of a part of a picture.
-type Frame = [usize; 4];
-
-/// For each new pixel, the two old ones that it mixes, with weights that add up to 2048.
-fn fixed_taps(start: usize, old: usize, new: usize) -> Result<Vec<([usize; 2], [i32; 2])>> {
-    let pair = |at| {
-        let (first, weights) = resample::taps("linear", at, old, new)?;
-        let pixels = [first, first + 1].map(|pixel| start + pixel.clamp(0, old as i64 - 1) as usize);
-        Ok((pixels, [weights[0], weights[1]].map(|weight| (weight * 2048.0).round_ties_even() as i32)))
-    };
-    (0..new).map(pair).collect()
-}
-
-/// Linear resizing of bytes on the host. This is the hot path of data loading, and its fixed-point steps round as
-/// OpenCV's do, with which most pretrained networks were fed.
-fn resized_bytes(pictures: &Tensor, frames: &[Frame], [height, width]: [usize; 2]) -> Result<Tensor> {
-    let [count, old_height, old_width, channels] = [0, 1, 2, 3].map(|axis| pictures.shape()[axis]);
-    let (shape, line) = ([count, height, width, channels], width * channels);
+/// Linear resizing of uint8 on the host. Each frame is the left, top, width and height of a part of a picture.
+fn resized_bytes(pictures: &Tensor, frames: &[[usize; 4]], size: [usize; 2]) -> Result<Tensor> {
+    let old @ [count, _, _, channels] = [0, 1, 2, 3].map(|axis| pictures.shape()[axis]);
+    let shape = [count, size[0], size[1], channels];
     // Refuses a size that would not fit in memory.
     Tensor::full(Scalar::Int(0), DType::U8, &shape, Device::Host)?;
-    let (source, mut result) = (pictures.to_bytes()?, Vec::with_capacity(count * height * line));
-    let (mut widened, mut tables) = (Vec::<i16>::new(), (Vec::new(), Vec::new()));
-    for (number, picture) in source.chunks_exact(old_height * old_width * channels).enumerate() {
-        let [left, top, frame_width, frame_height] = frames[number % frames.len()];
-        if number < frames.len() {
-            let by_channel = |(pixels, weights): ([usize; 2], _)| {
-                (0..channels).map(move |c| (pixels.map(|p| p * channels + c), weights))
-            };
-            tables = (
-                fixed_taps(left, frame_width, width)?.into_iter().flat_map(by_channel).collect(),
-                fixed_taps(0, frame_height, height)?,
-            );
-        }
-        widened.clear();
-        for row in picture.chunks_exact(old_width * channels).skip(top).take(frame_height) {
-            let mix = |&([a, b], [u, v]): &([usize; 2], [i32; 2])| {
-                ((i32::from(row[a]) * u + i32::from(row[b]) * v) >> 4) as i16
-            };
-            widened.extend(tables.0.iter().map(mix));
-        }
-        for &([above, below], weights) in &tables.1 {
-            let [u, v] = weights.map(|weight| weight as i16);
-            let high = |level: i16, weight: i16| ((i32::from(level) * i32::from(weight)) >> 16) as i16;
-            let pairs = widened[above * line..][..line].iter().zip(&widened[below * line..][..line]);
-            result.extend(pairs.map(|(&a, &b)| ((high(a, u) + high(b, v) + 2) >> 2) as u8));
-        }
-    }
-    Tensor::from_bytes(&result, DType::U8, &shape, pictures.device)
+    let resizings: Vec<_> = frames.iter().map(|&frame| Resizing::new(frame, size, channels)).collect();
+    Tensor::from_bytes(&resize_bytes(&pictures.to_bytes()?, old, &resizings), DType::U8, &shape, pictures.device)
 }
 
 /// The channels of RGB pictures, and `amounts` shaped to give one to each picture or one to all.

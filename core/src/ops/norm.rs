@@ -174,7 +174,7 @@ operators! {
             // Axis 2 counts the channels within a group.
             let grouped = x.reshape(&[batch, groups, channels / groups, rest])?;
             let spread = |what, vector: &Tensor| {
-                let fits = vector.shape() == [groups] || vector.shape() == [channels];
+                let fits = vector.shape() == gamma.shape() && (vector.shape() == [groups] || vector.shape() == [channels]);
                 ensure!(fits, Value, "{NAME}: {what} has shape {}, for {channels} channels in {groups} groups", Tuple(vector.shape()));
                 vector.cast(x.dtype())?.reshape(&[groups, vector.len() / groups, 1])
             };

@@ -7,7 +7,7 @@ use crate::{DType, Result, Tensor, bail, ensure};
 use std::f64::consts::PI;
 
 /// For one new pixel, the first old pixel that it reads and the weights from there on. They may overhang the edges.
-pub(super) type Taps = (i64, Vec<f64>);
+type Taps = (i64, Vec<f64>);
 
 fn cubic(distance: f64) -> f64 {
     const A: f64 = -0.75;
@@ -21,7 +21,7 @@ fn lanczos(distance: f64) -> f64 {
 }
 
 /// How pixel `at` of `new` is made from `old` pixels.
-pub(super) fn taps(method: &str, at: usize, old: usize, new: usize) -> Result<Taps> {
+fn taps(method: &str, at: usize, old: usize, new: usize) -> Result<Taps> {
     let (scale, position) = (old as f64 / new as f64, at as f64);
     let filter = |centre: f64, radius: i64, weight: fn(f64) -> f64| {
         let first = centre.floor() as i64 + 1 - radius;

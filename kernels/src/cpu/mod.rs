@@ -11,6 +11,7 @@ mod matmul;
 mod memory;
 mod pooling;
 mod reduce;
+mod resize;
 mod routine;
 mod scatter;
 mod simd;
@@ -18,6 +19,7 @@ mod stage;
 mod threads;
 
 pub use csr::{Run, csr_product};
+pub use resize::{Resizing, resize_bytes};
 
 use crate::ir::{Kernel, Program};
 use crate::pool::{Pool, Pooled};
