@@ -137,3 +137,21 @@ for (const place of [PLACES[2], { ...PLACES[2], plain: true }]) {
     assert.ok(Number(last.split(" ")[2]) >= 0.8, last);
   });
 }
+
+/** @type {[string, string, (score: number) => boolean][]} */
+const OTHER_EXAMPLES = [
+  // With no memory of the number before, the best perplexity would be about 1.45.
+  ["char_rnn", "perplexity", (score) => score < 1.35],
+  ["gaussian_process", "test error", (score) => score < 0.15],
+  ["lstnet", "test error", (score) => score < 0.25],
+  ["recommender", "test error", (score) => score < 0.3],
+  ["transformer", "test accuracy", (score) => score > 0.95],
+];
+for (const [name, measure, isGood] of OTHER_EXAMPLES) {
+  for (const place of [PLACES[0], PLACES[2]]) {
+    test(`${describePlace(place)}: the ${name} example learns`, PATIENT, async ({ signal }) => {
+      const last = lines((await run(`examples/${name}.ipynb`, place, signal)).stdout).at(-1) ?? "";
+      assert.ok(last.startsWith(measure) && isGood(Number(last.slice(measure.length))), last);
+    });
+  }
+}

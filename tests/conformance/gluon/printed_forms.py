@@ -40,7 +40,7 @@ model.initialize()
 model(nd.ones((3, 1, 4, 4)))
 print(model, list(model.collect_params()), model.second.name, model.body[0].act.name, model.body[1:])
 model.summary(nd.ones((3, 1, 4, 4)))
-print(model.first.params)
+print(model.first.params, model.body[0].weight, gluon.Constant("c", [1]))
 with mx.name.Prefix("outer_"):
     print(nn.Dense(1).name, nn.Dense(1, prefix="own_").name)
 print(mx.init.Xavier(magnitude=2).dumps(), mx.init.Constant(nd.ones(2)).dumps(), mx.init.MSRAPrelu().dumps())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from _arrays.engine import ops
+from _arrays.scalars import float32
 from _gradbook_unsupported import missing
 from mxnet import initializer
 from mxnet._dialects import as_array, current_dialect, full_like, overwrite
@@ -38,7 +39,7 @@ class Parameter:
         name: str,
         grad_req: str = "write",
         shape: Any = None,
-        dtype: Any = "float32",
+        dtype: Any = float32,
         lr_mult: float = 1.0,
         wd_mult: float = 1.0,
         init: Any = None,

@@ -106,6 +106,7 @@ class LAMB(_Moments):
     ) -> None:
         super().__init__(beta1, beta2, epsilon, learning_rate=learning_rate, **kwargs)
         self.lower_bound, self.upper_bound, self.bias_correction = lower_bound, upper_bound, bias_correction
+        self.aggregate_num = 4
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
         own = self.bias_correction, self.lower_bound or None, self.upper_bound or None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mxnet._catalog import Catalog
-from mxnet._dialects import as_array, full_like, overwrite
+from mxnet._dialects import full_like
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Optimizer:
         self._all_index_update_counts = {0: self._index_update_count}
         self.idx2name, self.param_dict = dict(param_idx2name or {}), param_dict or {}
         self.sym_info = () if sym is None else (sym.attr_dict(), sym.list_arguments())
+        # MXNet reads these two from saved states. It updates that many weights at once, where it can.
         self.aggregate_num, self.allow_np_array = 0, True
         self.set_lr_mult({})
         self.set_wd_mult({})
@@ -91,7 +92,7 @@ class Optimizer:
         """As `create_state`, but with `multi_precision` a float16 weight gets a float32 master copy."""
         if not (self.multi_precision and weight._dtype_name == "float16"):
             return self.create_state(index, weight)
-        master = as_array(weight, weight._dialect, "float32")
+        master = weight.astype("float32")
         return (master, self.create_state(index, master))[:: self._master_order]
 
     def update_multi_precision(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
@@ -100,7 +101,7 @@ class Optimizer:
             return self.update(index, weight, grad, state)
         master, state = state[:: self._master_order]
         self.update(index, master, grad.astype("float32"), state)
-        overwrite(weight, master)
+        master.astype("float16").copyto(weight)
 
     # The momentum methods keep the master copy after their state, and the others before it.
     _master_order = 1

@@ -44,7 +44,7 @@ class SGD(_Momentum):
 
     def __init__(self, momentum: float = 0.0, lazy_update: bool = True, **kwargs: Any) -> None:
         super().__init__(momentum, **kwargs)
-        self.lazy_update = lazy_update
+        self.lazy_update, self.aggregate_num = lazy_update, 4
 
 
 @register
@@ -71,6 +71,9 @@ class NAG(_Momentum):
 class LARS(SGD):
     """SGD with each layer's rate scaled by `eta` times the ratio of its weight's norm to its gradient's."""
 
+    # A class attribute, since states that MXNet saved lack it.
+    _corrected_at = -1
+
     def __init__(
         self,
         momentum: float = 0.0,
@@ -84,7 +87,6 @@ class LARS(SGD):
         self.eta, self.eps, self.momentum_correction = eta, eps, momentum_correction
         self.last_lr: float | None = None
         self.cur_lr: float | None = None
-        self._corrected_at = -1
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
         rate, decay, rescale, clip = self._begin(index)
@@ -93,8 +95,7 @@ class LARS(SGD):
         momentum = self.momentum
         if self.momentum_correction and self.last_lr:
             momentum *= self.learning_rate / self.last_lr
-        name = self.param_dict[index].name if index in self.param_dict else self.idx2name.get(index, "")
-        if not name.endswith(("gamma", "beta", "bias")):
+        if not self.idx2name.get(index, "").endswith(("gamma", "beta", "bias")):
             grad = ops.lars_gradient(weight, grad, decay, rescale, clip, self.eta, self.eps)
             decay, rescale, clip = 0.0, 1.0, None
         self._descend(weight, grad, state, (rate, decay, rescale, clip), momentum)

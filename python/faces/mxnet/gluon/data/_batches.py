@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import _gradbook
-from _arrays.engine import NUMPY, ops
+from _arrays.engine import NUMPY, ops, together
 from mxnet._dialects import as_array, current_dialect
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ def default_batchify_fn(data: Sequence[Any]) -> Any:
         return as_array(_gradbook.from_nested(NUMPY, data, None, None), current_dialect())
     if first._device >= 0:
         return ops.stack(data, 0, dialect=current_dialect())
-    return as_array(ops.stack(_gradbook.promote(NUMPY, list(data), False), 0), current_dialect())
+    return as_array(ops.stack(together(*data), 0), current_dialect())
 
 
 def rows_of(columns: Sequence[Any], indices: Sequence[int]) -> list[Any]:
