@@ -18,19 +18,28 @@ pub struct Style<'a> {
     pub suppress: bool,
 }
 
-pub fn elements(tensor: &Tensor, style: Style) -> Result<String> {
+/// With `imaginary`, which has the same shape, the elements are complex.
+pub fn elements(tensor: &Tensor, imaginary: Option<&Tensor>, style: Style) -> Result<String> {
     if tensor.is_empty() {
         return Ok("[]".into());
     }
     let edge = style.edge_items.max(1);
     let cut = |size: usize| tensor.len() > style.threshold && size / 2 >= edge && size != 2 * edge;
     let cuts: Vec<bool> = tensor.shape().iter().map(|&size| cut(size)).collect();
-    let mut shown = tensor.detach();
-    for (axis, &size) in tensor.shape().iter().enumerate().filter(|(axis, _)| cuts[*axis]) {
-        let ends = [0, size - edge].map(|start| shown.narrow(axis, Span::run(start, edge)));
-        shown = ops::concatenate(&ends, axis as i64)?;
+    let shortened = |part: &Tensor| {
+        let mut shown = part.detach().broadcast(tensor.shape())?;
+        for (axis, &size) in tensor.shape().iter().enumerate().filter(|(axis, _)| cuts[*axis]) {
+            let ends = [0, size - edge].map(|start| shown.narrow(axis, Span::run(start, edge)));
+            shown = ops::concatenate(&ends, axis as i64)?;
+        }
+        Result::Ok(shown)
+    };
+    let shown = shortened(tensor)?;
+    let mut words = words(&shown.to_scalars()?, tensor.dtype(), tensor.rank(), style);
+    if let Some(imaginary) = imaginary {
+        let terms = imaginary_words(&shortened(imaginary)?.to_vec()?, imaginary.dtype(), style);
+        words.iter_mut().zip(terms).for_each(|(word, term)| *word += &term);
     }
-    let words = words(&shown.to_scalars()?, tensor.dtype(), tensor.rank(), style);
     let layout = Brackets { style, edge, shape: shown.shape(), cuts: &cuts };
     Ok(layout.block(&words, 0))
 }
@@ -84,9 +93,23 @@ fn words(scalars: &[Scalar], dtype: DType, rank: usize, style: Style) -> Vec<Str
             let yes = if rank == 0 { "True" } else { " True" };
             scalars.iter().map(|flag| (if flag.to_i64() == 1 { yes } else { "False" }).into()).collect()
         }
+        DType::U64 => scalars.iter().map(|number| number.to_bits(dtype).to_string()).collect(),
         _ if dtype.is_integer() => scalars.iter().map(|number| number.to_i64().to_string()).collect(),
         _ => float_words(&scalars.iter().map(|number| number.to_f64()).collect::<Vec<_>>(), dtype, style),
     };
+    aligned(&words)
+}
+
+/// Each with its sign, and with a `j` before its padding.
+fn imaginary_words(values: &[f64], dtype: DType, style: Style) -> Vec<String> {
+    let signed = |word: String| {
+        let digits = word.trim_end();
+        format!("{}{digits}j{}", if word.starts_with('-') { "" } else { "+" }, &word[digits.len()..])
+    };
+    aligned(&float_words(values, dtype, style).into_iter().map(signed).collect::<Vec<_>>())
+}
+
+fn aligned(words: &[String]) -> Vec<String> {
     let width = words.iter().map(String::len).max().unwrap_or(0);
     words.iter().map(|word| format!("{word:>width$}")).collect()
 }

@@ -10,6 +10,11 @@ pub enum Promotion {
     FloatWins,
 }
 
+/// The first of the candidates that has more bits than `dtype`, or else float64.
+fn wider<const N: usize>(candidates: [DType; N], dtype: DType) -> DType {
+    candidates.into_iter().find(|candidate| candidate.size() > dtype.size()).unwrap_or(DType::F64)
+}
+
 impl Promotion {
     /// The dtype of a float that comes from integers.
     pub fn default_float(self) -> DType {
@@ -19,9 +24,14 @@ impl Promotion {
     pub fn of_arrays(self, a: DType, b: DType) -> DType {
         let (low, high) = (a.min(b), a.max(b));
         match (low, high) {
-            (DType::U8, DType::I8) => DType::I32,
-            (DType::I32 | DType::I64, DType::F16 | DType::F32) if self == Self::Exact => DType::F64,
-            _ => high,
+            (DType::Bool, _) => high,
+            _ if low.is_float() || low.is_unsigned() == high.is_unsigned() && high.is_integer() => high,
+            _ if high.is_float() && self == Self::FloatWins => high,
+            _ if high.is_float() => high.max(wider([DType::F16, DType::F32], low)),
+            _ if low.is_unsigned() && low.size() < high.size() => high,
+            // MXNet has no int16.
+            (DType::U8, DType::I8) if self == Self::FloatWins => DType::I32,
+            _ => wider([DType::I16, DType::I32, DType::I64], if low.is_unsigned() { low } else { high }),
         }
     }
 
@@ -29,7 +39,7 @@ impl Promotion {
     pub fn with_number(self, array: DType, number: Scalar) -> DType {
         match number {
             Scalar::Float(_) if !array.is_float() => self.default_float(),
-            Scalar::Int(_) if array == DType::Bool => DType::I64,
+            Scalar::Int(_) | Scalar::Unsigned(_) if array == DType::Bool => DType::I64,
             _ => array,
         }
     }

@@ -9,7 +9,11 @@ pub enum DType {
     Bool,
     U8,
     I8,
+    U16,
+    I16,
+    U32,
     I32,
+    U64,
     I64,
     F16,
     F32,
@@ -17,15 +21,28 @@ pub enum DType {
 }
 
 impl DType {
-    pub const ALL: [Self; 8] = [Self::Bool, Self::U8, Self::I8, Self::I32, Self::I64, Self::F16, Self::F32, Self::F64];
+    pub const ALL: [Self; 12] = [
+        Self::Bool,
+        Self::U8,
+        Self::I8,
+        Self::U16,
+        Self::I16,
+        Self::U32,
+        Self::I32,
+        Self::U64,
+        Self::I64,
+        Self::F16,
+        Self::F32,
+        Self::F64,
+    ];
 
     /// Bytes an element.
     pub const fn size(self) -> usize {
         match self {
             Self::Bool | Self::U8 | Self::I8 => 1,
-            Self::F16 => 2,
-            Self::I32 | Self::F32 => 4,
-            Self::I64 | Self::F64 => 8,
+            Self::U16 | Self::I16 | Self::F16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
         }
     }
 
@@ -34,7 +51,16 @@ impl DType {
     }
 
     pub const fn is_integer(self) -> bool {
-        matches!(self, Self::U8 | Self::I8 | Self::I32 | Self::I64)
+        !self.is_float() && !matches!(self, Self::Bool)
+    }
+
+    pub const fn is_unsigned(self) -> bool {
+        matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
+    }
+
+    /// Whether only NumPy has it. No model needs these, so a GPU back end may leave them to the CPU.
+    pub const fn is_rare(self) -> bool {
+        matches!(self, Self::U16 | Self::I16 | Self::U32 | Self::U64)
     }
 
     pub const fn name(self) -> &'static str {
@@ -42,6 +68,10 @@ impl DType {
             Self::Bool => "bool",
             Self::U8 => "uint8",
             Self::I8 => "int8",
+            Self::U16 => "uint16",
+            Self::I16 => "int16",
+            Self::U32 => "uint32",
+            Self::U64 => "uint64",
             Self::I32 => "int32",
             Self::I64 => "int64",
             Self::F16 => "float16",
@@ -66,6 +96,8 @@ impl fmt::Display for DType {
 pub enum Scalar {
     Bool(bool),
     Int(i64),
+    /// An integer that is too large for `Int`.
+    Unsigned(u64),
     Float(f64),
 }
 
@@ -74,15 +106,17 @@ impl Scalar {
         match self {
             Self::Bool(value) => f64::from(value),
             Self::Int(value) => value as f64,
+            Self::Unsigned(value) => value as f64,
             Self::Float(value) => value,
         }
     }
 
-    /// Floats truncate and saturate, and NaN gives 0.
+    /// Floats truncate and saturate, and NaN gives 0. `Unsigned` wraps.
     pub fn to_i64(self) -> i64 {
         match self {
             Self::Bool(value) => i64::from(value),
             Self::Int(value) => value,
+            Self::Unsigned(value) => value as i64,
             Self::Float(value) => value as i64,
         }
     }
@@ -92,8 +126,10 @@ impl Scalar {
         match (dtype, self) {
             (DType::Bool, _) => u64::from(self.to_f64() != 0.0),
             (DType::U8 | DType::I8, _) => u64::from(self.to_i64() as u8),
-            (DType::I32, _) => u64::from(self.to_i64() as u32),
-            (DType::I64, _) => self.to_i64() as u64,
+            (DType::U16 | DType::I16, _) => u64::from(self.to_i64() as u16),
+            (DType::U32 | DType::I32, _) => u64::from(self.to_i64() as u32),
+            (DType::U64, Self::Float(value)) if value > 0.0 => value as u64,
+            (DType::U64 | DType::I64, _) => self.to_i64() as u64,
             (DType::F16, _) => u64::from(f16::from_f64(self.to_f64()).to_bits()),
             (DType::F32, Self::Int(value)) => u64::from((value as f32).to_bits()),
             (DType::F32, _) => u64::from((self.to_f64() as f32).to_bits()),
@@ -107,6 +143,10 @@ impl Scalar {
             DType::Bool => Self::Bool(bits != 0),
             DType::U8 => Self::Int(i64::from(bits as u8)),
             DType::I8 => Self::Int(i64::from(bits as i8)),
+            DType::U16 => Self::Int(i64::from(bits as u16)),
+            DType::I16 => Self::Int(i64::from(bits as i16)),
+            DType::U32 => Self::Int(i64::from(bits as u32)),
+            DType::U64 => i64::try_from(bits).map_or(Self::Unsigned(bits), Self::Int),
             DType::I32 => Self::Int(i64::from(bits as i32)),
             DType::I64 => Self::Int(bits as i64),
             DType::F16 => Self::Float(f16::from_bits(bits as u16).to_f64()),
@@ -126,4 +166,4 @@ macro_rules! elements {
         $(impl Element for $rust { const DTYPE: DType = DType::$dtype; })*
     };
 }
-elements!(u8 => U8, i8 => I8, i32 => I32, i64 => I64, f16 => F16, f32 => F32, f64 => F64);
+elements!(u8 => U8, i8 => I8, u16 => U16, i16 => I16, u32 => U32, u64 => U64, i32 => I32, i64 => I64, f16 => F16, f32 => F32, f64 => F64);

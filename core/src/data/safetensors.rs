@@ -3,10 +3,14 @@
 use crate::{DType, Device, Error, Result, Tensor, bail};
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 
-const DTYPES: [(Dtype, DType); 8] = [
+const DTYPES: [(Dtype, DType); 12] = [
     (Dtype::BOOL, DType::Bool),
     (Dtype::U8, DType::U8),
     (Dtype::I8, DType::I8),
+    (Dtype::U16, DType::U16),
+    (Dtype::I16, DType::I16),
+    (Dtype::U32, DType::U32),
+    (Dtype::U64, DType::U64),
     (Dtype::I32, DType::I32),
     (Dtype::I64, DType::I64),
     (Dtype::F16, DType::F16),

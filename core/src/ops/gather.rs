@@ -86,11 +86,7 @@ impl Tensor {
         if updates.is_empty() {
             return Ok(self.clone());
         }
-        let wide = match self.dtype() {
-            DType::Bool | DType::U8 | DType::I8 => DType::I32,
-            DType::F16 => DType::F32,
-            dtype => dtype,
-        };
+        let wide = self.routine_dtype();
         let [outer, rows, inner] = shape::around(self.shape(), axis..axis + 1);
         ensure!(index_dtype(rows) == DType::I32, Unsupported, "cannot scatter along an axis of {rows} elements");
         let base = self.detach().cast(wide)?.reshape(&[outer, rows, inner])?.value.stored(self.device)?;

@@ -83,7 +83,7 @@ operators! {
             (true, true) => x.detach().neg()?,
             (true, false) => super::invert(x)?,
         };
-        keys.along_last(axis, |keys| if keys.is_on_cpu()? { least_on_host(keys, count) } else { least_by_network(keys, count) })
+        keys.in_signed_order()?.along_last(axis, |keys| if keys.is_on_cpu()? { least_on_host(keys, count) } else { least_by_network(keys, count) })
     }
 
     fn sort(x: &Tensor, axis: i64, descending: bool) -> Tensor {

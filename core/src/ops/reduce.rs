@@ -30,13 +30,10 @@ fn primitive(name: &str, op: ReduceOp, x: &Tensor, axes: &[usize]) -> Result<Ten
             _ => bail!(Value, "{name}: cannot reduce an axis of size 0"),
         };
     }
-    let wide = match x.dtype() {
-        DType::Bool | DType::U8 | DType::I8 => DType::I32,
-        DType::F16 => DType::F32,
-        dtype => dtype,
-    };
+    let wide = x.routine_dtype();
+    let ordered = |x: Tensor| if matches!(op, ReduceOp::Sum | ReduceOp::Prod) { Ok(x) } else { x.in_signed_order() };
     let finds_position = matches!(op, ReduceOp::ArgMax | ReduceOp::ArgMin);
-    let mut result = x.detach().cast(wide)?;
+    let mut result = ordered(x.detach())?.cast(wide)?;
     for run in axes.chunk_by(|a, b| a + 1 == *b).rev() {
         let [outer, extent, inner] = shape::around(&shape, run[0]..run[0] + run.len());
         run.iter().for_each(|&axis| shape[axis] = 1);
@@ -45,7 +42,7 @@ fn primitive(name: &str, op: ReduceOp, x: &Tensor, axes: &[usize]) -> Result<Ten
             result = x.compute(reduce, vec![result.value], &shape, op.result(wide))?;
         }
     }
-    if finds_position { Ok(result) } else { result.cast(x.dtype()) }
+    if finds_position { Ok(result) } else { ordered(result.cast(x.dtype())?) }
 }
 
 impl Tensor {

@@ -65,7 +65,7 @@ fn scan(x: &Tensor, axis: usize, total: Total) -> Result<Tensor> {
             Ok(scan(&step.grad.narrow(axis, backwards), axis, total)?.narrow(axis, backwards))
         }));
     }
-    if x.is_on_cpu()? && !x.is_tracked() && x.dtype() != DType::Bool { on_host(x, axis, total) } else { x.widened(|x| by_doubling(x, axis, total)) }
+    if x.is_on_cpu()? && !x.is_tracked() && !matches!(x.dtype(), DType::Bool | DType::U64) { on_host(x, axis, total) } else { x.widened(|x| by_doubling(x, axis, total)) }
 }
 
 operators! {

@@ -14,7 +14,7 @@ fn text(tensor: &Tensor) -> String {
         edge_items: 3,
         suppress: false,
     };
-    print::elements(tensor, style).unwrap()
+    print::elements(tensor, None, style).unwrap()
 }
 
 #[test]

@@ -26,6 +26,7 @@ pub enum Instr {
     /// argument and the counter is the element's number, each as its low and then its high word.
     Uniform(ArgId),
     /// To Bool is `!= 0`. Float to integer truncates and saturates as I64 (NaN gives 0), then wraps, as integers do.
+    /// To U64, a positive float saturates as that.
     Cast(Reg, DType),
     Unary(UnaryOp, Reg),
     /// Both operands have one dtype.

@@ -72,7 +72,7 @@ impl Backend for WebGpu {
     }
 
     fn supports(&self, dtype: DType) -> bool {
-        dtype != DType::F64
+        dtype != DType::F64 && !dtype.is_rare()
     }
 
     fn allocate(&self, bytes: usize) -> Result<Buffer> {

@@ -93,7 +93,7 @@ def histogramdd(sample: Any, bins: Any = 10, range: Any = None, density: bool | 
     columns = list(sample._reshape((len(sample), -1)).T if hasattr(sample, "shape") else map(coerce, sample))
     settings = zip(columns, bins if hasattr(bins, "__len__") else [bins] * len(columns), range or [None] * len(columns), strict=True)
     edges = [histogram_bin_edges(*each) for each in settings]
-    return counted(columns, edges, weights, density) * 1.0, edges
+    return ops.cast(counted(columns, edges, weights, density), "float64"), edges
 
 
 def histogram2d(x: Any, y: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None) -> tuple[Any, ...]:

@@ -28,11 +28,11 @@ class Creator:
         return coerce(a)._converted(self._dialect, self._float if dtype is None else dtype, ctx)
 
     def array(self, object: Any, dtype: Any = None, ctx: Any = None, *, copy: bool | None = True, order: str | None = "K", ndmin: int = 0) -> Any:
-        """An array of the given elements. In `mxnet.np` it is float32, unless the source is one of its own."""
+        """An array of the given elements. In `mxnet.np` it is float32, unless the source has a dtype."""
         source = object.__array__() if not isinstance(object, Array) and hasattr(object, "__array__") else object
         if isinstance(source, (list, tuple)) and source and all(isinstance(row, Array) and row.ndim for row in source):
             source = ops.stack(together(*source), 0)
-        if dtype is None and self._dialect != NUMPY and getattr(source, "_dialect", NUMPY) == NUMPY:
+        if dtype is None and self._dialect != NUMPY and not hasattr(object, "dtype"):
             dtype = self._float
         if not isinstance(source, Array):
             result = _gradbook.from_nested(self._dialect, source, dtype, ctx)

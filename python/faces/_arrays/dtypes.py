@@ -70,12 +70,18 @@ DTYPES = [
     define(scalars.bool_, "b", 1, "?", bool, "bool_"),
     define(scalars.uint8, "u", 1, "B", "ubyte"),
     define(scalars.int8, "i", 1, "b", "byte"),
+    define(scalars.uint16, "u", 2, "H", "ushort"),
+    define(scalars.int16, "i", 2, "h", "short"),
+    define(scalars.uint32, "u", 4, "I", "uintc"),
     define(scalars.int32, "i", 4, "i", "intc"),
+    define(scalars.uint64, "u", 8, "L", "uint", "uintp", "ulong", "ulonglong", "Q"),
     define(scalars.int64, "i", 8, "l", int, "int", "int_", "intp", "long", "longlong", "q"),
     define(scalars.float16, "f", 2, "e", "half"),
     define(scalars.float32, "f", 4, "f", "single"),
     define(scalars.float64, "f", 8, "d", float, "float", "double", None),
 ]
+# The core has no complex dtypes. `numpy._complex` keeps the two parts apart.
+COMPLEX = [define(scalars.complex64, "c", 8, "F", "csingle"), define(scalars.complex128, "c", 16, "D", complex, "complex", "cdouble")]
 
 
 class iinfo:
@@ -128,7 +134,7 @@ def result_type(*arrays_and_dtypes: Any) -> dtype:
             return each
         return _gradbook.from_nested(NUMPY, [], each.dtype if isinstance(each, Array) else each, None)
 
-    return _gradbook.promote(NUMPY, [sample(each) for each in arrays_and_dtypes], False)[0].dtype
+    return _gradbook.together(*map(sample, arrays_and_dtypes))[0].dtype
 
 
 def promote_types(first: Any, second: Any) -> dtype:
@@ -155,5 +161,5 @@ def min_scalar_type(a: Any) -> dtype:
         return a.dtype
     value = a._item()
     if a.dtype.kind == "f":
-        return next(each for each in DTYPES[5:] if not float(finfo(each).max) < abs(value) < float("inf"))
-    return next(each for each in DTYPES[1:5] if iinfo(each).min <= value <= iinfo(each).max)
+        return next(each for each in DTYPES[-3:] if not float(finfo(each).max) < abs(value) < float("inf"))
+    return next(each for each in DTYPES[1:-3] if iinfo(each).min <= value <= iinfo(each).max)

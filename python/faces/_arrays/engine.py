@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import _gradbook
-from _gradbook import Array
+from _gradbook import Array, coerce
+from _gradbook import together as together
 
 from .errors import AxisError
 
@@ -27,26 +28,12 @@ class Operators:
 ops: Any = Operators()
 
 
-def coerce(a: Any) -> Any:
-    """An array of `numpy` or `mxnet.np` as it is, and anything else as a `numpy` array."""
-    if isinstance(a, Array):
-        return a._converted(NUMPY, None, None) if a._dialect == ND else a
-    if hasattr(a, "__array__"):
-        return a.__array__()
-    return _gradbook.from_nested(NUMPY, a, None, None)
-
-
 def beside(model: Array, a: Any, dtype: Any = None) -> Any:
     """`a` in the dialect and on the device of `model`."""
     a = coerce(a)
     if a._dialect == model._dialect and a._device == model._device and (dtype is None or a.dtype == dtype):
         return a
     return a._converted(model._dialect, dtype, model)
-
-
-def together(*values: Any, floats: bool = False) -> list[Any]:
-    """The values as arrays of one dtype, dialect and device."""
-    return _gradbook.promote(NUMPY, [each if isinstance(each, (int, float)) else coerce(each) for each in values], floats)
 
 
 def is_float(a: Array) -> bool:
@@ -71,8 +58,8 @@ def into(out: Array | None, result: Any) -> Any:
     """The result, written to `out` if there is one."""
     if out is None:
         return result
-    if out.shape != coerce(result).shape:
-        raise ValueError(f"out has shape {out.shape}, but the result has shape {coerce(result).shape}")
+    if out.shape != getattr(result, "shape", ()):
+        raise ValueError(f"out has shape {out.shape}, but the result has shape {getattr(result, 'shape', ())}")
     out[...] = result
     return out
 

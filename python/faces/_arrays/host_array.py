@@ -8,8 +8,10 @@ import _gradbook
 from _gradbook import Array
 
 from . import indexing, ordering, printing
+from .dtypes import COMPLEX
 from .engine import NUMPY, Any, as_tuple, coerce, counting
 from .methods import Methods
+from .ufuncs import complex_operation
 
 
 def restore(data: bytes, dtype: str, shape: tuple[int, ...]) -> Any:
@@ -95,6 +97,11 @@ class ndarray(Methods):
     @property
     def data(self) -> memoryview:
         return memoryview(self)  # type: ignore[arg-type]
+
+    def astype(self, dtype: Any, *args: Any, **kwargs: Any) -> Any:
+        if dtype in COMPLEX:
+            return complex_operation("astype", self, dtype)
+        return Methods.astype(self, dtype, *args, **kwargs)
 
     def setflags(self, write: bool) -> None:
         self._set_read_only(not write)

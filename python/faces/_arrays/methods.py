@@ -19,7 +19,7 @@ class Methods(Array):
     sum, var, argsort, searchsorted = reductions.sum, reductions.var, ordering.argsort, ordering.searchsorted
     diagonal, ravel, squeeze, swapaxes = layout.diagonal, layout.ravel, layout.squeeze, layout.swapaxes
     choose, nonzero, put, take = indexing.choose, indexing.nonzero, indexing.put, indexing.take
-    clip, round, repeat, dot, trace = arithmetic.clip, arithmetic.round, assembly.repeat, products.dot, products.trace
+    clip, round, repeat, trace = arithmetic.clip, arithmetic.round, assembly.repeat, products.trace
     argpartition = ordering.argpartition
 
     @property
@@ -77,6 +77,9 @@ class Methods(Array):
             return self._item()
         key = as_tuple(args[0]) if len(args) == 1 else args
         return (self._reshape(-1) if len(key) == 1 else self)[(*key, ...)]._item()
+
+    def dot(self, b: Any, out: Any = None) -> Any:
+        return products.dot(self, b, out=out)
 
     def fill(self, value: Any) -> None:
         self[...] = value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .comparison import iscomplexobj
 from .engine import Any, coerce
 
 __all__ = "array2string array_repr array_str get_printoptions printoptions set_printoptions".split()
@@ -40,7 +41,8 @@ def array2string(a: Any, max_line_width: int | None = None, precision: int | Non
     given = (max_line_width, precision, threshold, edgeitems, suppress_small)
     options = [int(min(usual if value is None else value, MOST)) for usual, value in zip(OPTIONS.values(), given, strict=True)]
     options[0] = max(options[0] - len(suffix), 0)
-    return coerce(a)._format(separator, len(prefix), options)
+    real, imaginary = (a.real, a.imag) if iscomplexobj(a) else (a, None)
+    return coerce(real)._format(separator, len(prefix), options, imaginary)
 
 
 def array_str(a: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None) -> str:
@@ -60,6 +62,6 @@ def representation(a: Any, extras: list[str], *options: Any) -> str:
 
 def array_repr(arr: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None) -> str:
     extras = [f"shape={arr.shape}"] if arr.size > OPTIONS["threshold"] or arr.size == 0 and arr.shape != (0,) else []
-    if arr.size == 0 or arr.dtype.name not in ("float64", "int64", "bool"):
+    if arr.size == 0 or arr.dtype.name not in ("float64", "int64", "bool", "complex128"):
         extras.append(f"dtype={arr.dtype}")
     return representation(arr, extras, max_line_width, precision, suppress_small)

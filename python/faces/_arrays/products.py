@@ -7,18 +7,14 @@ import math
 from _gradbook_unsupported import choice
 
 from . import reductions
-from .engine import Any, as_tuple, axes_of, coerce, counting, into, ops, together
+from .engine import NUMPY, Any, as_tuple, axes_of, coerce, counting, into, ops, together
 from .layout import diagonal, moveaxis, ravel
+from .ufuncs import ufunc
 
 __all__ = "convolve correlate cross dot einsum inner kron matmul outer tensordot trace vdot".split()
 
 
-def dot(a: Any, b: Any, out: Any = None) -> Any:
-    return into(out, ops.dot(*together(a, b)))
-
-
-def matmul(a: Any, b: Any, out: Any = None) -> Any:
-    return into(out, ops.matmul(*together(a, b)))
+dot, matmul = ufunc("dot", NUMPY, False), ufunc("matmul", NUMPY, False)
 
 
 def vdot(a: Any, b: Any) -> Any:

@@ -13,10 +13,10 @@ __all__ = """
 
 
 def widened(a: Any, dtype: Any) -> Any:
-    """In the dtype that a total has: NumPy adds up small integers as int64, and MXNet only bool."""
+    """In the dtype that a total has: NumPy adds up small integers in 64 bits, and MXNet only bool."""
     a = coerce(a)
     if dtype is None and not is_float(a) and (a._dialect == NUMPY or a._dtype_name == "bool"):
-        dtype = "int64"
+        dtype = "uint64" if a._dtype_name.startswith("u") else "int64"
     return a if dtype is None else coerce(ops.cast(a, dtype))
 
 

@@ -18,8 +18,8 @@ class generic:
             raise AttributeError(f"'numpy.{type(self).__name__}' object has no attribute {name!r}")
         return getattr(_gradbook.from_nested(0, self, None, None), name)
 
-    def astype(self, dtype: Any) -> Any:
-        return coerce(self)._converted(0, dtype, None)[()]
+    def astype(self, dtype: Any, **options: Any) -> Any:
+        return coerce(self)._converted(0, None, None).astype(dtype, **options)[()]
 
     def __repr__(self) -> str:
         return f"np.{type(self).__name__}({self})"
@@ -92,9 +92,20 @@ def boxed(name: str, kind: type) -> Any:
 
 bool_ = boxed("bool", generic)
 bool_.__repr__ = lambda self: f"np.{self}_"
-uint8 = boxed("uint8", unsignedinteger)
-int8, int32, int64 = (boxed(name, signedinteger) for name in ("int8", "int32", "int64"))
+uint8, uint16, uint32, uint64 = (boxed(f"uint{bits}", unsignedinteger) for bits in (8, 16, 32, 64))
+int8, int16, int32, int64 = (boxed(f"int{bits}", signedinteger) for bits in (8, 16, 32, 64))
 float16, float32 = boxed("float16", floating), boxed("float32", floating)
+
+
+class complex64(complexfloating):
+    """Only the name of a dtype. One complex number is always Python's own."""
+
+    def __new__(cls, value: Any = 0) -> Any:
+        return complex(value)
+
+
+class complex128(complexfloating):
+    __doc__, __new__ = complex64.__doc__, complex64.__new__
 
 
 class float64(floating, float):

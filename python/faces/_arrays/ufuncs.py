@@ -5,7 +5,7 @@ from __future__ import annotations
 import _gradbook
 from _gradbook import Array
 
-from . import reductions
+from . import dtypes, reductions
 from .engine import NUMPY, Any, along, axes_of, axis_of, beside, coerce, counting, into, ops, together
 
 KEEPING_DTYPE = """
@@ -28,6 +28,20 @@ FAST_REDUCTIONS: dict[str, Any] = {
 FAST_SCANS = {"add": "sum", "multiply": "prod", "maximum": "max", "minimum": "min"}
 
 
+def is_complex(value: Any) -> bool:
+    """Whether it is a complex number, array or dtype, or a nested list that holds one."""
+    if isinstance(value, (list, tuple)):
+        return any(map(is_complex, value))
+    described = getattr(value, "dtype", value)
+    return isinstance(value, complex) or (callable(described) or isinstance(described, (str, dtypes.dtype))) and described in dtypes.COMPLEX
+
+
+def complex_operation(name: str, *operands: Any) -> Any:
+    from numpy._complex import operate
+
+    return operate(name, *operands)
+
+
 class ufunc(_gradbook.Elementwise):
     __slots__ = ()
     __module__ = "numpy"
@@ -45,6 +59,8 @@ class ufunc(_gradbook.Elementwise):
             inputs = list(operands)
         else:
             raise TypeError(f"{self.__name__}() takes {self.nin} arrays, but {len(operands)} were given")
+        if any(map(is_complex, inputs)) and where is True and dtype is None:
+            return into(out, complex_operation(self.__name__, *inputs))
         inputs = [each if isinstance(each, (int, float, Array)) else coerce(each) for each in inputs]
         result = self(*(inputs if dtype is None else [ops.cast(each, dtype) for each in together(*inputs)]))
         if where is not True:
@@ -98,4 +114,4 @@ def mixed_operation(name: str, a: Any, b: Any) -> Any:
     array, other = (a, b) if isinstance(a, Array) else (b, a)
     if other is None and name in ("equal", "not_equal") and array._dialect == NUMPY:
         return ops.full(array.shape, name == "not_equal", bool, None, dialect=NUMPY)
-    return NotImplemented
+    return complex_operation(name, a, b) if is_complex(other) and array._dialect == NUMPY else NotImplemented

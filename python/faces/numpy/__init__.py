@@ -15,7 +15,7 @@ from _arrays.host_array import ndarray
 from _arrays.ufuncs import ufunc
 from _gradbook_unsupported import missing_from as _missing_from
 
-from . import _conveniences, _files
+from . import _complex_rules, _conveniences, _files
 
 __version__ = "2.3.0"
 
@@ -28,11 +28,14 @@ NINF, NZERO, PZERO = -inf, -0.0, 0.0
 _SCALAR_ALIASES = {
     **{"bool": "bool_", "ubyte": "uint8", "byte": "int8", "intc": "int32", "half": "float16", "single": "float32"},
     **dict.fromkeys(("int_", "intp", "long", "longlong"), "int64"),
+    **{"short": "int16", "ushort": "uint16", "uintc": "uint32", "csingle": "complex64"},
+    **dict.fromkeys(("uint", "uintp", "ulong", "ulonglong"), "uint64"),
+    **dict.fromkeys(("cdouble", "complex_"), "complex128"),
     **dict.fromkeys(("double", "float_"), "float64"),
 }
 _SCALAR_NAMES = """
-    bool_ complexfloating float16 float32 float64 floating generic inexact int8 int32 int64 integer number signedinteger
-    uint8 unsignedinteger
+    bool_ complex64 complex128 complexfloating float16 float32 float64 floating generic inexact int8 int16 int32 int64
+    integer number signedinteger uint8 uint16 uint32 uint64 unsignedinteger
 """
 _DTYPE_NAMES = "can_cast dtype finfo iinfo issubdtype min_scalar_type promote_types result_type"
 
@@ -40,8 +43,9 @@ _public = _arrays.namespace(_NUMPY)
 _public |= {name: getattr(_scalars, _SCALAR_ALIASES.get(name, name)) for name in (*_SCALAR_NAMES.split(), *_SCALAR_ALIASES)}
 _public |= {name: getattr(_dtypes, name) for name in _DTYPE_NAMES.split()}
 _public |= {name: getattr(module, name) for module in (_printing, _conveniences, _files) for name in module.__all__}
+_public |= {name: _complex_rules.extended(name, _public[name]) for name in _complex_rules.RULES}
 _public |= {"True_": _scalars.bool_(True), "False_": _scalars.bool_(False)}
-globals().update(_public, int=_builtins.int, float=_builtins.float, object=_builtins.object, str=_builtins.str)
+globals().update(_public, complex=_builtins.complex, int=_builtins.int, float=_builtins.float, object=_builtins.object, str=_builtins.str)
 
 __all__ = [*_public, "AxisError", "e", "euler_gamma", "inf", "nan", "ndarray", "newaxis", "pi", "ufunc"]
 __getattr__ = _missing_from(__name__, {name: name for name in ("exceptions", "fft", "linalg", "random", "testing", "typing")})

@@ -88,7 +88,7 @@ impl PyArray {
         if !Self::number_downcast(number).array.dtype().is_integer() {
             return Err(vm.new_type_error("only an integer array can be used as an index"));
         }
-        Ok(vm.new_pyobj(Self::only_element(number, vm)?.to_i64()))
+        Ok(convert::to_number(Self::only_element(number, vm)?, vm))
     }
 }
 
@@ -209,6 +209,7 @@ impl PyArray {
         separator: PyUtf8StrRef,
         indent: usize,
         options: Vec<usize>,
+        imaginary: Option<PyRef<Self>>,
         vm: &VirtualMachine,
     ) -> PyResult<String> {
         let [line_width, precision, threshold, edge_items, suppress] = options[..] else {
@@ -216,7 +217,8 @@ impl PyArray {
         };
         let (separator, suppress) = (separator.as_str(), suppress != 0);
         let style = print::Style { separator, indent, line_width, precision, threshold, edge_items, suppress };
-        print::elements(&self.tensor(vm)?, style).raise(vm)
+        let imaginary = imaginary.map(|part| part.tensor(vm)).transpose()?;
+        print::elements(&self.tensor(vm)?, imaginary.as_ref(), style).raise(vm)
     }
 
     #[pymethod]
@@ -361,7 +363,7 @@ impl AsBuffer for PyArray {
             len: bytes.len(),
             readonly: true,
             itemsize: dtype.size(),
-            format: ["?", "B", "b", "i", "q", "e", "f", "d"][dtype as usize].into(),
+            format: ["?", "B", "b", "H", "h", "I", "i", "Q", "q", "e", "f", "d"][dtype as usize].into(),
             dim_desc: shape.iter().enumerate().map(|(axis, &size)| (size, stride(axis), 0)).collect(),
         };
         Ok(VecBuffer::from(bytes).into_ref(&vm.ctx).into_pybuffer_with_descriptor(descriptor))

@@ -35,7 +35,10 @@ pub fn number(object: &PyObject, vm: &VirtualMachine) -> PyResult<Option<Scalar>
     Ok(Some(match i64::try_from(int.as_bigint()) {
         Ok(value) if object.class().is(vm.ctx.types.bool_type) => Scalar::Bool(value != 0),
         Ok(value) => Scalar::Int(value),
-        Err(_) => Scalar::Float(object.try_float(vm)?.to_f64()),
+        Err(_) => match u64::try_from(int.as_bigint()) {
+            Ok(value) => Scalar::Unsigned(value),
+            Err(_) => Scalar::Float(object.try_float(vm)?.to_f64()),
+        },
     }))
 }
 
@@ -52,6 +55,7 @@ pub fn to_number(scalar: Scalar, vm: &VirtualMachine) -> PyObjectRef {
     match scalar {
         Scalar::Bool(value) => vm.new_pyobj(value),
         Scalar::Int(value) => vm.new_pyobj(value),
+        Scalar::Unsigned(value) => vm.new_pyobj(value),
         Scalar::Float(value) => vm.new_pyobj(value),
     }
 }

@@ -61,6 +61,19 @@ pub fn promoted(
     Ok(Some((dialect, tensors.collect::<PyResult<_>>()?)))
 }
 
+/// As [`promoted`], for anything that [`nested::coerce`] takes, and as new arrays.
+pub fn together(values: Vec<PyObjectRef>, floats: bool, vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
+    let coerced =
+        |value: PyObjectRef| if convert::number(&value, vm)?.is_some() { Ok(value) } else { nested::coerce(value, vm) };
+    let values = values.into_iter().map(coerced).collect::<PyResult<Vec<_>>>()?;
+    let Some((dialect, tensors)) =
+        promoted(&values.iter().map(|value| &**value).collect::<Vec<_>>(), Dialect::Numpy, floats, vm)?
+    else {
+        return Err(vm.new_type_error("expected arrays or numbers"));
+    };
+    tensors.into_iter().map(|tensor| dialect.wrap_exactly(Array::new(tensor), vm)).collect()
+}
+
 fn common_dtype(given: &[Given], dialect: Dialect, floats: bool) -> Result<DType> {
     let rule = dialect.promotion();
     let mut of_arrays: Option<DType> = None;

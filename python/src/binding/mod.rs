@@ -43,7 +43,7 @@ mod _gradbook {
     use gradbook_core::{Array, Scalar, Tensor, data, ops, print, random, runtime, shape, stats};
     use rustpython_vm::builtins::{PyDictRef, PyTypeRef, PyUtf8StrRef};
     use rustpython_vm::class::PyClassImpl;
-    use rustpython_vm::function::ArgBytesLike;
+    use rustpython_vm::function::{ArgBytesLike, FuncArgs, PosArgs};
     use rustpython_vm::{PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine};
 
     #[pyattr(name = "Array")]
@@ -143,13 +143,14 @@ mod _gradbook {
     }
 
     #[pyfunction]
-    fn promote(dialect: Dialect, values: Vec<PyObjectRef>, floats: bool, vm: &VirtualMachine) -> PyResult {
-        let values: Vec<_> = values.iter().map(|value| &**value).collect();
-        let Some((dialect, tensors)) = elementwise::promoted(&values, dialect, floats, vm)? else {
-            return Err(vm.new_type_error("expected arrays or numbers"));
-        };
-        let arrays = tensors.into_iter().map(|tensor| dialect.wrap_exactly(Array::new(tensor), vm));
-        Ok(vm.ctx.new_list(arrays.collect::<PyResult<_>>()?).into())
+    fn coerce(value: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        nested::coerce(value, vm)
+    }
+
+    #[pyfunction]
+    fn together(mut args: FuncArgs, vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
+        let floats = args.take_keyword("floats").map_or(Ok(false), |floats| floats.is_true(vm))?;
+        elementwise::together(args.bind::<PosArgs>(vm)?.into_vec(), floats, vm)
     }
 
     #[pyfunction]

@@ -5,7 +5,7 @@ use super::convert::{self, Raise};
 use super::dialect::{self, Dialect};
 use gradbook_core::promotion::Promotion;
 use gradbook_core::shape::{MAX_RANK, Shape};
-use gradbook_core::{DType, Device, Scalar, Tensor};
+use gradbook_core::{Array, DType, Device, Scalar, Tensor, ops};
 use rustpython_vm::builtins::{PyBytes, PyStr};
 use rustpython_vm::{PyObject, PyObjectRef, PyResult, VirtualMachine};
 
@@ -73,6 +73,7 @@ pub fn natural_dtype(scalar: Scalar) -> DType {
     match scalar {
         Scalar::Bool(_) => DType::Bool,
         Scalar::Int(_) => DType::I64,
+        Scalar::Unsigned(_) => DType::U64,
         Scalar::Float(_) => DType::F64,
     }
 }
@@ -95,16 +96,30 @@ pub fn tensor(
 
 /// NumPy refuses a Python integer that its dtype cannot hold, where MXNet wraps it.
 pub fn check_fits(scalar: Scalar, dtype: DType, dialect: Dialect, vm: &VirtualMachine) -> PyResult<()> {
-    match scalar {
-        Scalar::Int(value)
-            if dialect == Dialect::Numpy
-                && dtype.is_integer()
-                && Scalar::from_bits(scalar.to_bits(dtype), dtype) != scalar =>
-        {
-            Err(vm.new_overflow_error(format!("Python integer {value} out of bounds for {dtype}")))
-        }
-        _ => Ok(()),
+    let is_checked =
+        dialect == Dialect::Numpy && dtype.is_integer() && matches!(scalar, Scalar::Int(_) | Scalar::Unsigned(_));
+    if is_checked && Scalar::from_bits(scalar.to_bits(dtype), dtype) != scalar {
+        let number = convert::to_number(scalar, vm).str(vm)?;
+        return Err(vm.new_overflow_error(format!("Python integer {number} out of bounds for {dtype}")));
     }
+    Ok(())
+}
+
+/// An array of `numpy` or `mxnet.np` as it is, and anything else as a `numpy` array.
+pub fn coerce(value: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+    let tensor = match value.downcast_ref::<PyArray>() {
+        Some(array) if array.dialect != Dialect::Nd => return Ok(value),
+        Some(array) => ops::to_device(&array.tensor(vm)?.detach(), Device::Host).raise(vm)?,
+        None => {
+            // Looking for a method is slow when it fails, and no built-in type has this one.
+            let is_builtin = value.class().heaptype_ext.is_none() || dialect::scalar_dtype(&value).is_some();
+            if !is_builtin && let Some(convert) = vm.get_attribute_opt(value.clone(), "__array__")? {
+                return convert.call((), vm);
+            }
+            tensor(&value, None, Dialect::Numpy, Device::Host, vm)?
+        }
+    };
+    Dialect::Numpy.wrap(Array::new(tensor), vm)
 }
 
 pub fn lists(shape: &[usize], scalars: &[Scalar], vm: &VirtualMachine) -> PyObjectRef {

@@ -12,7 +12,10 @@ use smallvec::SmallVec;
 
 /// Bounds beyond 64 bits saturate, as they do for a list.
 fn bound(object: &PyObject, vm: &VirtualMachine) -> PyResult<i64> {
-    Ok(convert::scalar(object.try_index(vm)?.as_object(), vm)?.to_i64())
+    Ok(match convert::scalar(object.try_index(vm)?.as_object(), vm)? {
+        Scalar::Unsigned(_) => i64::MAX,
+        number => number.to_i64(),
+    })
 }
 
 fn index(item: &PyObject, dialect: Dialect, vm: &VirtualMachine) -> PyResult<Index> {
@@ -26,6 +29,7 @@ fn index(item: &PyObject, dialect: Dialect, vm: &VirtualMachine) -> PyResult<Ind
         || vm.new_index_error("only integers, slices, ..., None, and arrays of integers or bool are valid indices");
     let positions = match (convert::number(item, vm)?, item.downcast_ref::<PyArray>()) {
         (Some(Scalar::Int(at)), _) => return Ok(Index::At(at)),
+        (Some(Scalar::Unsigned(_)), _) => return Ok(Index::At(i64::MAX)),
         (Some(Scalar::Float(_)), _) => return Err(invalid()),
         (None, Some(array)) => array.tensor(vm)?,
         _ if vm.is_none(item) => return Ok(Index::NewAxis),

@@ -7,16 +7,18 @@ use half::f16;
 
 /// `None` if the bytes stay as they are.
 pub(super) fn cast_loop(from: DType, to: DType) -> Option<Loop> {
-    use DType::{Bool, F16, F32, F64, I8, I32, I64, U8};
+    use DType::{Bool, F16, F32, F64, I8, I32, I64, U8, U64};
     Some(match (from, to) {
         _ if from == to => return None,
-        (Bool | U8 | I8, U8 | I8) => return None,
+        (Bool | U8 | I8, U8 | I8) | (U64, I64) | (I64, U64) => return None,
         (Bool | U8, F32) => with_simd!(simd => unary(simd, |a: u8| f32::from(a))),
         (I32, F32) => with_simd!(simd => unary(simd, |a: i32| a as f32)),
         (F32, Bool) => with_simd!(simd => unary(simd, |a: f32| a != 0.0)),
-        (Bool | U8, I64) => unary(Plain, |a: u8| i64::from(a)),
+        (Bool | U8, U64 | I64) => unary(Plain, |a: u8| i64::from(a)),
         (I8, I64) => unary(Plain, |a: i8| i64::from(a)),
         (I32, I64) => unary(Plain, |a: i32| i64::from(a)),
+        (Bool | U8, F64) => unary(Plain, |a: u8| f64::from(a)),
+        (F64, I64) => unary(Plain, |a: f64| a as i64),
         (I64, U8 | I8) => unary(Plain, |a: i64| a as u8),
         (I64, I32) => unary(Plain, |a: i64| a as i32),
         (I64, F32) => unary(Plain, |a: i64| a as f32),

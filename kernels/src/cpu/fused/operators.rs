@@ -1,4 +1,4 @@
-//! The loop for each element-wise operator, on the four dtypes that are computed: Bool, I64, F32 and F64.
+//! The loop for each element-wise operator, on the dtypes that are computed: Bool, U64, I64, F32 and F64.
 
 use super::loops::{Loop, Scalars, binary, compile, select, unary, vectors};
 use super::math;
@@ -63,7 +63,7 @@ macro_rules! float_binary {
 /// The dtype in which an operator on `dtype` is computed. Narrowing the result wraps or rounds it as the IR says.
 pub(super) fn computed_as(dtype: DType) -> DType {
     match dtype {
-        DType::U8 | DType::I8 | DType::I32 => DType::I64,
+        DType::U8 | DType::I8 | DType::U16 | DType::I16 | DType::U32 | DType::I32 => DType::I64,
         DType::F16 => DType::F32,
         _ => dtype,
     }
@@ -78,7 +78,9 @@ pub(super) fn takes_scalars(dtype: DType) -> bool {
 pub(super) fn unary_loop(op: UnaryOp, dtype: DType) -> Result<(Loop, usize)> {
     let cheap = match (dtype, op) {
         (DType::Bool, UnaryOp::Not) => Some(unary(Plain, |a: u8| a == 0)),
-        (DType::I64, UnaryOp::Neg) => Some(unary(Plain, i64::wrapping_neg)),
+        (DType::U64, UnaryOp::Abs) => Some(unary(Plain, |a: u64| a)),
+        (DType::U64, UnaryOp::Sign) => Some(unary(Plain, |a: u64| a.min(1))),
+        (DType::U64 | DType::I64, UnaryOp::Neg) => Some(unary(Plain, i64::wrapping_neg)),
         (DType::I64, UnaryOp::Abs) => Some(unary(Plain, i64::wrapping_abs)),
         (DType::I64, UnaryOp::Sign) => Some(unary(Plain, i64::signum)),
         (DType::F32, _) => with_simd!(simd => float_unary!(f32, simd, op)),
@@ -138,6 +140,7 @@ pub(super) fn binary_loop(op: BinaryOp, dtype: DType, scalars: Scalars) -> Resul
         (DType::Bool, BinaryOp::Or) => Some(binary(Plain, scalars, |a: u8, b| a | b)),
         (DType::Bool, BinaryOp::Xor) => Some(binary(Plain, scalars, |a: u8, b| a ^ b)),
         (DType::Bool, _) => comparison!(u8, Plain, op, scalars),
+        (DType::U64, _) => unsigned_binary(op, scalars),
         (DType::I64, _) => integer_binary(op, scalars),
         (DType::F32, BinaryOp::Pow) if scalars[1] => Some(with_simd!(simd => scalar_power(simd))),
         (DType::F32, _) => with_simd!(simd => float_binary!(f32, simd, op, scalars)),
@@ -184,12 +187,30 @@ fn integer_binary(op: BinaryOp, scalars: Scalars) -> Option<Loop> {
     })
 }
 
+fn unsigned_binary(op: BinaryOp, scalars: Scalars) -> Option<Loop> {
+    Some(match op {
+        BinaryOp::Div => binary(Plain, scalars, |a: u64, b| a.checked_div(b).unwrap_or(0)),
+        BinaryOp::Mod => binary(Plain, scalars, |a: u64, b| a.checked_rem(b).unwrap_or(0)),
+        BinaryOp::Pow => binary(Plain, scalars, wrapping_power),
+        BinaryOp::Max => binary(Plain, scalars, u64::max),
+        BinaryOp::Min => binary(Plain, scalars, u64::min),
+        BinaryOp::Less => binary(Plain, scalars, |a: u64, b| a < b),
+        BinaryOp::LessEqual => binary(Plain, scalars, |a: u64, b| a <= b),
+        // The rest give the same bits with or without a sign.
+        _ => return integer_binary(op, scalars),
+    })
+}
+
 fn integer_power(base: i64, exponent: i64) -> i64 {
     if exponent < 0 && base.unsigned_abs() != 1 {
         return 0;
     }
+    wrapping_power(base as u64, exponent.unsigned_abs()) as i64
+}
+
+fn wrapping_power(base: u64, exponent: u64) -> u64 {
     // `wrapping_pow` takes 32 bits of exponent at a time.
-    let (high, low) = ((exponent.unsigned_abs() >> 32) as u32, exponent.unsigned_abs() as u32);
+    let (high, low) = ((exponent >> 32) as u32, exponent as u32);
     base.wrapping_pow(high).wrapping_pow(1 << 16).wrapping_pow(1 << 16).wrapping_mul(base.wrapping_pow(low))
 }
 

@@ -1,6 +1,6 @@
 //! What each instruction computes, in 64 bits. The caller narrows the result.
 
-use gradbook_kernels::Scalar::{self, Bool, Float, Int};
+use gradbook_kernels::Scalar::{self, Bool, Float, Int, Unsigned};
 use gradbook_kernels::ir::{BinaryOp, UnaryOp};
 
 pub fn unary(op: UnaryOp, operand: Scalar) -> Scalar {
@@ -8,6 +8,8 @@ pub fn unary(op: UnaryOp, operand: Scalar) -> Scalar {
     Float(match (op, operand) {
         (UnaryOp::Neg, Int(x)) => return Int(x.wrapping_neg()),
         (UnaryOp::Abs, Int(x)) => return Int(x.wrapping_abs()),
+        (UnaryOp::Neg, Unsigned(x)) => return Int(x.wrapping_neg() as i64),
+        (UnaryOp::Abs, Unsigned(_)) => return operand,
         (UnaryOp::Not, _) => return Bool(x == 0.0),
         (UnaryOp::IsNan, _) => return Bool(x.is_nan()),
         (UnaryOp::IsInf, _) => return Bool(x.is_infinite()),
@@ -34,7 +36,7 @@ pub fn unary(op: UnaryOp, operand: Scalar) -> Scalar {
 }
 
 pub fn binary(op: BinaryOp, a: Scalar, b: Scalar) -> Scalar {
-    let order = if let (Float(a), Float(b)) = (a, b) { a.partial_cmp(&b) } else { Some(a.to_i64().cmp(&b.to_i64())) };
+    let order = if let (Float(a), Float(b)) = (a, b) { a.partial_cmp(&b) } else { Some(whole(a).cmp(&whole(b))) };
     match (op, a, b) {
         (BinaryOp::Equal, ..) => Bool(order.is_some_and(|order| order.is_eq())),
         (BinaryOp::NotEqual, ..) => Bool(order.is_none_or(|order| order.is_ne())),
@@ -43,8 +45,12 @@ pub fn binary(op: BinaryOp, a: Scalar, b: Scalar) -> Scalar {
         (BinaryOp::Max, ..) => order.map_or(Float(f64::NAN), |order| if order.is_gt() { a } else { b }),
         (BinaryOp::Min, ..) => order.map_or(Float(f64::NAN), |order| if order.is_lt() { a } else { b }),
         (_, Float(a), Float(b)) => Float(of_floats(op, a, b)),
-        _ => Int(of_integers(op, a.to_i64().into(), b.to_i64().into()) as i64),
+        _ => Int(of_integers(op, whole(a), whole(b)) as i64),
     }
+}
+
+fn whole(number: Scalar) -> i128 {
+    if let Unsigned(value) = number { value.into() } else { number.to_i64().into() }
 }
 
 fn of_floats(op: BinaryOp, a: f64, b: f64) -> f64 {
@@ -65,7 +71,7 @@ fn of_integers(op: BinaryOp, a: i128, b: i128) -> i128 {
     match op {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,
-        BinaryOp::Mul => a * b,
+        BinaryOp::Mul => a.wrapping_mul(b),
         BinaryOp::Div | BinaryOp::Mod if b == 0 => 0,
         BinaryOp::Div => a / b,
         BinaryOp::Mod => (a % b + b) % b,

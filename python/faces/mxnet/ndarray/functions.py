@@ -52,6 +52,8 @@ def array(source_array: Any, ctx: Any = None, dtype: Any = None) -> Any:
         return sparse.array(source_array, ctx, dtype)
     if isinstance(source_array, Array) and source_array._dialect != NUMPY:
         source_array = source_array._alias(NP, False)
+    elif dtype is None:
+        dtype = "float32"
     return create.array(source_array, dtype, ctx)._alias(ND, True)
 
 

@@ -37,7 +37,7 @@ fn family(dtype: DType) -> &'static str {
         DType::U8 | DType::I8 | DType::I32 => "i32",
         DType::I64 => "i64",
         DType::F16 | DType::F32 => "f32",
-        DType::F64 => unreachable!("lowering refuses float64"),
+        _ => unreachable!("lowering refuses {dtype}"),
     }
 }
 
