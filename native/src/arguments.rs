@@ -23,6 +23,12 @@ pub struct CommandLine {
 pub enum Command {
     /// Run a Python script or a notebook
     Run(RunArguments),
+    /// List the imports and names in programs that gradbook does not support, without running them
+    Check {
+        /// Scripts, notebooks, and folders of them
+        #[arg(required = true)]
+        paths: Vec<String>,
+    },
     /// Edit a folder's notebooks in the browser, with native kernels
     Notebook(NotebookArguments),
     /// Write notebooks as a static site that runs them in the browser

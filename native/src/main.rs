@@ -28,6 +28,7 @@ fn main() {
     match line.command {
         None => python_thread::run(move || repl::run(&line.devices)),
         Some(Command::Run(arguments)) => python_thread::run(move || run::run(&arguments)),
+        Some(Command::Check { paths }) => python_thread::run(move || run::check(&paths, &line.devices)),
         Some(Command::Notebook(arguments)) => exit(server::serve(arguments).map(|()| 0)),
         Some(Command::Export(arguments)) => exit(export::export(&arguments).map(|()| 0)),
         Some(Command::Kernel(KernelCommand::Install { prefix, devices })) => {

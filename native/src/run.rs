@@ -1,8 +1,8 @@
-//! `gradbook run`.
+//! `gradbook run` and `gradbook check`.
 
 use anyhow::Result;
 
-use crate::arguments::RunArguments;
+use crate::arguments::{Devices, RunArguments};
 use crate::atomic_file::AtomicFile;
 use crate::process_host::ProcessHost;
 use crate::python_thread;
@@ -15,4 +15,8 @@ pub fn run(arguments: &RunArguments) -> Result<i32> {
         destination.save(&notebook.to_json())?;
     }
     Ok(run.exit_code)
+}
+
+pub fn check(paths: &[String], devices: &Devices) -> Result<i32> {
+    Ok(python_thread::start(ProcessHost::new(), devices)?.check(paths))
 }

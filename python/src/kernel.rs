@@ -97,6 +97,15 @@ impl Kernel {
         self.step(|vm| call::<PyObjectRef>(vm, "finish_program", ())).err()
     }
 
+    /// Prints what these scripts, notebooks and folders use that is not supported, and gives an exit status.
+    pub fn check(&self, paths: &[String]) -> i32 {
+        let status = self.step(|vm| {
+            let paths: Vec<PyObjectRef> = paths.iter().map(|path| vm.new_pyobj(path.as_str())).collect();
+            vm.import("_gradbook_check", 0)?.get_attr("check", vm)?.call((paths,), vm)?.try_into_value(vm)
+        });
+        self.finish().unwrap_or(status.unwrap_or_else(|failure| failure))
+    }
+
     /// Runs a script or a notebook in a new `__main__`, then does what Python does at exit.
     pub fn run(&mut self, path: &Path, arguments: &[OsString]) -> Run {
         let (exit_code, notebook) = match self.load(path, arguments) {

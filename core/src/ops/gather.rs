@@ -142,7 +142,7 @@ operators! {
     }
 
     /// For each axis, the int64 coordinates of the elements that are not zero. It reads the array.
-    fn nonzero(x: &Tensor) -> Vec<Tensor> {
+    @host fn nonzero(x: &Tensor) -> Vec<Tensor> {
         let coordinates = true_coordinates(&x.cast(DType::Bool)?)?;
         coordinates.iter().map(|along| Tensor::from_slice(along, &[along.len()], x.device)).collect()
     }

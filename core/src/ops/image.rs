@@ -28,14 +28,14 @@ fn colours(name: &str, x: &Tensor, amounts: &Tensor) -> Result<(Vec<Tensor>, Ten
 
 operators! {
     /// A PNG or JPEG file's pixels as uint8, with 1 channel for grey, 3 for RGB, or by default as many as it has.
-    fn decode_image(file: &Tensor, channels: Option<i64>) -> Tensor {
+    @host fn decode_image(file: &Tensor, channels: Option<i64>) -> Tensor {
         ensure!(file.dtype() == DType::U8, Type, "decode_image: the file must be given as uint8, not {}", file.dtype());
         ensure!(matches!(channels, None | Some(1 | 3)), Value, "decode_image: there may be 1 or 3 channels");
         data::image::decode(&file.to_bytes()?, channels.map(|count| count as usize), file.device)
     }
 
     /// The bytes of a PNG file that holds a uint8 picture.
-    fn encode_png(x: &Tensor) -> Tensor {
+    @host fn encode_png(x: &Tensor) -> Tensor {
         ensure!(x.dtype() == DType::U8, Type, "encode_png: the picture must be uint8, not {}", x.dtype());
         let file = data::image::encode_png(&x.to_bytes()?, x.shape())?;
         Tensor::from_slice(&file, &[file.len()], x.device)

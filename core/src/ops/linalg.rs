@@ -144,7 +144,7 @@ fn through_inverse(a: &Tensor, grad: &Tensor) -> Result<Tensor> {
 
 operators! {
     /// The lower factor. It reads the lower triangle, and its gradient is symmetric.
-    fn cholesky(a: &Tensor) -> Tensor {
+    @host fn cholesky(a: &Tensor) -> Tensor {
         let n = side("cholesky", a)?;
         let lower = each([a], [&[n, n]], "cholesky: the matrix is not positive definite", |[a]| Some([host::cholesky(a)?]))?.remove(0);
         Ok(lower.traced(&[a], Keep::Output, |step, _| {
@@ -156,7 +156,7 @@ operators! {
     }
 
     /// `x` such that `a x = b`.
-    fn solve(a: &Tensor, b: &Tensor) -> Tensor {
+    @host fn solve(a: &Tensor, b: &Tensor) -> Tensor {
         let [a, b] = system("solve", a, b)?;
         let x = each([&a, &b], [&dimensions("solve", &b)?], "the matrix is singular", |[a, b]| Some([host::solve(a, b)?]))?.remove(0);
         Ok(x.traced(&[&a, &b], Keep::Everything, |step, input| {
@@ -166,7 +166,7 @@ operators! {
     }
 
     /// As `solve`, reading one triangle of `a`.
-    fn solve_triangular(a: &Tensor, b: &Tensor, lower: bool) -> Tensor {
+    @host fn solve_triangular(a: &Tensor, b: &Tensor, lower: bool) -> Tensor {
         let [a, b] = system("trsm", a, b)?;
         let x = each([&a, &b], [&dimensions("trsm", &b)?], "", |[a, b]| Some([host::solve_triangular(a, b, lower)]))?.remove(0);
         Ok(x.traced(&[&a, &b], Keep::Everything, move |step, input| {
@@ -175,18 +175,18 @@ operators! {
         }))
     }
 
-    fn inverse(a: &Tensor) -> Tensor {
+    @host fn inverse(a: &Tensor) -> Tensor {
         let n = side("inv", a)? as i64;
         solve(a, &super::eye(n, n, 0, a.dtype(), a.device)?)
     }
 
-    fn determinant(a: &Tensor) -> Tensor {
+    @host fn determinant(a: &Tensor) -> Tensor {
         let product = super::prod(&determinant_factors("det", a)?, Some(&[-1]), false)?.cast(a.dtype())?;
         Ok(product.traced(&[a], Keep::Everything, |step, _| through_inverse(step.input(0), &step.grad.mul(step.output())?)))
     }
 
     /// The determinant's sign, and the logarithm of its size.
-    fn slogdet(a: &Tensor) -> Vec<Tensor> {
+    @host fn slogdet(a: &Tensor) -> Vec<Tensor> {
         let factors = determinant_factors("slogdet", a)?;
         let sign = super::prod(&super::sign(&factors)?, Some(&[-1]), false)?.cast(a.dtype())?;
         let log = super::sum(&factors.abs()?.log()?, Some(&[-1]), false)?.cast(a.dtype())?;
@@ -194,7 +194,7 @@ operators! {
     }
 
     /// Q and R. With `complete`, Q is square.
-    fn qr(a: &Tensor, complete: bool) -> Vec<Tensor> {
+    @host fn qr(a: &Tensor, complete: bool) -> Vec<Tensor> {
         let [m, n] = dimensions("qr", a)?;
         let k = if complete { m } else { m.min(n) };
         let plain = each([a], [&[m, k], &[k, n]], "", |[a]| Some(host::qr(a, complete)))?;
@@ -202,7 +202,7 @@ operators! {
     }
 
     /// U, the singular values in falling order, and V transposed. With `complete`, U and V are square.
-    fn svd(a: &Tensor, complete: bool) -> Vec<Tensor> {
+    @host fn svd(a: &Tensor, complete: bool) -> Vec<Tensor> {
         let [m, n] = dimensions("svd", a)?;
         let k = m.min(n);
         let (left, right) = if complete { (m, n) } else { (k, k) };
@@ -211,21 +211,21 @@ operators! {
     }
 
     /// The rising eigenvalues of a symmetric matrix, and its eigenvectors as columns. It reads the lower triangle.
-    fn eigh(a: &Tensor) -> Vec<Tensor> {
+    @host fn eigh(a: &Tensor) -> Vec<Tensor> {
         let n = side("eigh", a)?;
         let plain = each([a], [&[n], &[n, n]], "eigh: did not converge", |[a]| host::symmetric_eigen(a))?;
         Ok(traced_factors(a, eigh, plain, eigh_gradient))
     }
 
     /// The real and imaginary parts of the eigenvalues, and then of the eigenvectors. It has no gradient.
-    fn eig(a: &Tensor) -> Vec<Tensor> {
+    @host fn eig(a: &Tensor) -> Vec<Tensor> {
         let n = side("eig", a)?;
         let plain = each([a], [&[n], &[n], &[n, n], &[n, n]], "eig: did not converge", |[a]| host::eigen(a))?;
         Ok(traced_factors(a, eig, plain, no_gradient))
     }
 
     /// The unscaled discrete Fourier transform along the last axis, as real and imaginary parts.
-    fn fourier(real: &Tensor, imaginary: &Tensor, inverse: bool) -> Vec<Tensor> {
+    @host fn fourier(real: &Tensor, imaginary: &Tensor, inverse: bool) -> Vec<Tensor> {
         real.check_float("fft")?;
         real.check_matches("fft", imaginary)?;
         let (len, imaginary) = (real.shape()[shape::axis("fft", -1, real.rank())?], imaginary.broadcast(real.shape())?);

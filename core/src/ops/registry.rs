@@ -7,6 +7,8 @@ pub struct Operator {
     pub name: &'static str,
     pub doc: &'static str,
     pub parameters: &'static [Parameter],
+    /// Whether it computes on the host whatever the device, and so waits for its operands.
+    pub on_host: bool,
     pub(super) run: fn(&[Argument]) -> Result<Output>,
 }
 
@@ -126,9 +128,9 @@ pub(super) fn next_argument<'a, T: FromArgument<'a>>(
 /// Defines a module's operators, and lists them in its `OPERATORS`.
 ///
 /// A body checks its arguments, then either expands into other operators, or records a primitive and gives
-/// its gradient with `traced`.
+/// its gradient with `traced`. `@host` marks an operator that reads its operands and computes on the host.
 macro_rules! operators {
-    ($($(#[doc = $doc:literal])* fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) -> $output:ty $body:block)*) => {
+    ($($(#[doc = $doc:literal])* $(@$place:ident)? fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) -> $output:ty $body:block)*) => {
         $(
             $(#[doc = $doc])*
             #[allow(clippy::too_many_arguments, reason = "an operator's attributes are its parameters")]
@@ -138,6 +140,7 @@ macro_rules! operators {
         pub(super) const OPERATORS: &[$crate::ops::Operator] = &[$($crate::ops::Operator {
             name: stringify!($name),
             doc: concat!($($doc),*),
+            on_host: !concat!($(stringify!($place))?).is_empty(),
             parameters: &[$($crate::ops::Parameter {
                 name: stringify!($parameter),
                 kind: <$kind as $crate::ops::registry::FromArgument>::KIND,

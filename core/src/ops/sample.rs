@@ -55,7 +55,7 @@ operators! {
     }
 
     /// The int64 numbers from 0 to `count - 1`, shuffled.
-    fn permutation(count: i64, device: Device) -> Tensor {
+    @host fn permutation(count: i64, device: Device) -> Tensor {
         super::to_device(&random::Stream::from_engine().permutation(shape::size("permutation", "the count", count)?)?, device)
     }
 }

@@ -45,13 +45,13 @@ fn compare(name: &str, function: Function, inputs: &[Tensor]) {
     }
 }
 
-fn check_first_order(name: &str, shapes: &[&[usize]], function: Function) -> Vec<Tensor> {
+pub fn check_first_order(name: &str, shapes: &[&[usize]], function: Function) -> Vec<Tensor> {
     let inputs: Vec<Tensor> = shapes.iter().enumerate().map(|(phase, shape)| doubles(shape, phase)).collect();
     compare(name, function, &inputs);
     inputs
 }
 
-fn check(name: &str, shapes: &[&[usize]], function: Function) {
+pub fn check(name: &str, shapes: &[&[usize]], function: Function) {
     let inputs = check_first_order(name, shapes, function);
     // Squaring makes the slope depend on the inputs even where the operator is linear.
     let slopes = |inputs: &[Tensor]| {
@@ -69,9 +69,18 @@ fn every_elementwise_operator() {
     let others = ["gru_cell", "lstm_cell", "grid_sample", "matmul", "dot", "select", "nonzero", "stop_gradient"];
     let mut checked = 0;
     for operator in ops::all().filter(takes_only_tensors).filter(|operator| !others.contains(&operator.name)) {
-        let needs_positive = ["sqrt", "log", "log2", "log10", "power"].contains(&operator.name);
+        let needs_positive =
+            ["sqrt", "log", "log2", "log10", "power", "gamma", "gammaln", "digamma"].contains(&operator.name);
+        let shift = if operator.name == "arccosh" {
+            2.5
+        } else if needs_positive {
+            1.5
+        } else {
+            0.0
+        };
+        let scale = if ["arcsin", "arccos", "arctanh", "erfinv"].contains(&operator.name) { 0.9 } else { 1.0 };
         let call = |inputs: &[Tensor]| {
-            let shifted = inputs.iter().map(|x| x.add(if needs_positive { 1.5 } else { 0.0 }).map(Argument::Tensor));
+            let shifted = inputs.iter().map(|x| x.mul(scale)?.add(shift).map(Argument::Tensor));
             match operator.call(&shifted.collect::<Result<Vec<_>>>()?)? {
                 Output::One(result) => Ok(result),
                 Output::Several(_) => panic!("{} gives several results", operator.name),
@@ -81,7 +90,7 @@ fn every_elementwise_operator() {
         let sample: Vec<Tensor> = shapes.iter().map(|shape| doubles(shape, 0)).collect();
         if call(&sample).is_ok_and(|result| result.dtype().is_float()) {
             check_first_order(operator.name, shapes, &call);
-            if !["reciprocal", "divide", "remainder", "floor_divide"].contains(&operator.name) {
+            if !["reciprocal", "divide", "remainder", "floor_divide", "fmod"].contains(&operator.name) {
                 check(operator.name, shapes, &call);
             }
             checked += 1;

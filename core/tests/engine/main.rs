@@ -3,6 +3,8 @@
 mod autograd;
 mod errors;
 mod gradients;
+mod library;
+mod manual;
 mod plans;
 mod printing;
 mod programs;

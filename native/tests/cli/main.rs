@@ -3,6 +3,7 @@
 //! The prompt on a terminal and the Jupyter kernel are tested with real clients, in tests/clients.
 #![cfg(unix)]
 
+mod check;
 mod example;
 mod export;
 mod magics;

@@ -118,7 +118,9 @@ def isneginf(x: Any, out: Any = None) -> Any:
     return into(out, as_float(x) == -math.inf)
 
 
-def nan_to_num(x: Any, copy: bool = True, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None) -> Any:
+def nan_to_num(
+    x: Any, copy: bool = True, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Any:
     result = x = coerce(x)
     if x.dtype.kind == "f":
         largest = float(finfo(x.dtype).max)
@@ -159,7 +161,9 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
 
 def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Any:
     steps = diff(ravel(ary))
-    return ops.concatenate([ravel(beside(steps, each, steps.dtype)) for each in (to_begin, steps, to_end) if each is not None], 0)
+    return ops.concatenate(
+        [ravel(beside(steps, each, steps.dtype)) for each in (to_begin, steps, to_end) if each is not None], 0
+    )
 
 
 def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> Any:
@@ -203,7 +207,9 @@ def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period
     above = coerce(searchsorted(xp, x, "right"))
     x0, y0, x1, y1 = (ops.take(line, coerce(at), 0, "clip") for at in (above - 1, above) for line in (xp, fp))
     inside = where((x1 == x0) | (x == x0), y0 + x * 0, (y1 - y0) / (x1 - x0) * (x - x0) + y0)
-    return where(x < xp[0], fp[0] if left is None else left, where(x > xp[-1], fp[-1] if right is None else right, inside))[()]
+    return where(
+        x < xp[0], fp[0] if left is None else left, where(x > xp[-1], fp[-1] if right is None else right, inside)
+    )[()]
 
 
 def bit_values(a: Any, bitorder: str) -> Any:

@@ -83,7 +83,9 @@ def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
 def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
     parts = array_split(ary, indices_or_sections, axis)
     if coerce(indices_or_sections).ndim == 0 and parts[0].shape != parts[-1].shape:
-        raise ValueError(f"split: axis {axis} of shape {coerce(ary).shape} does not divide into {len(parts)} equal parts")
+        raise ValueError(
+            f"split: axis {axis} of shape {coerce(ary).shape} does not divide into {len(parts)} equal parts"
+        )
     return parts
 
 
@@ -118,7 +120,10 @@ def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = 
     axes = list(range(len(xi)))
     if choice("indexing", indexing, ("xy", "ij")) == "xy":
         axes[:2] = axes[:2][::-1]
-    lines = [coerce(x)._reshape([-1 if other == axis else 1 for other in range(len(xi))]) for x, axis in zip(xi, axes, strict=True)]
+    lines = [
+        coerce(x)._reshape([-1 if other == axis else 1 for other in range(len(xi))])
+        for x, axis in zip(xi, axes, strict=True)
+    ]
     grids = tuple(lines) if sparse else broadcast_arrays(*lines)
     return tuple(map(ops.copy, grids)) if copy else grids
 
@@ -157,7 +162,12 @@ def pairs_of(values: Any, ndim: int) -> list[list[Any]]:
     return broadcast_to(values, (ndim, 2)).tolist()
 
 
-STATISTICS: dict[str, Any] = {"maximum": reductions.max, "minimum": reductions.min, "mean": reductions.mean, "median": median}
+STATISTICS: dict[str, Any] = {
+    "maximum": reductions.max,
+    "minimum": reductions.min,
+    "mean": reductions.mean,
+    "median": median,
+}
 
 
 def border(a: Any, axis: int, width: int, is_after: bool, mode: str, setting: Any) -> Any:
@@ -178,8 +188,12 @@ def border(a: Any, axis: int, width: int, is_after: bool, mode: str, setting: An
 def pad(array: Any, pad_width: Any, mode: str = "constant", **kwargs: Any) -> Any:
     a = coerce(array)
     widths = pairs_of(pad_width, a.ndim)
-    keyword = {"constant": "constant_values", "linear_ramp": "end_values"}.get(mode, "stat_length" if mode in STATISTICS else "")
-    settings = pairs_of(kwargs.pop(keyword, None) or 0 if not hasattr(kwargs.get(keyword), "shape") else kwargs.pop(keyword), a.ndim)
+    keyword = {"constant": "constant_values", "linear_ramp": "end_values"}.get(
+        mode, "stat_length" if mode in STATISTICS else ""
+    )
+    settings = pairs_of(
+        kwargs.pop(keyword, None) or 0 if not hasattr(kwargs.get(keyword), "shape") else kwargs.pop(keyword), a.ndim
+    )
     choice("reflect_type", kwargs.pop("reflect_type", "even"), ["even"])
     for name in kwargs:
         raise ValueError(f"pad: mode {mode!r} does not take {name}")

@@ -84,18 +84,31 @@ def counted(columns: list[Any], edges: list[Any], weights: Any, density: bool | 
     return counts
 
 
-def histogram(a: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None) -> tuple[Any, Any]:
+def histogram(
+    a: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
+) -> tuple[Any, Any]:
     edges = histogram_bin_edges(a, bins, range)
     return counted([ravel(a)], [edges], weights, density), edges
 
 
-def histogramdd(sample: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None) -> tuple[Any, list[Any]]:
+def histogramdd(
+    sample: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
+) -> tuple[Any, list[Any]]:
     columns = list(sample._reshape((len(sample), -1)).T if hasattr(sample, "shape") else map(coerce, sample))
-    settings = zip(columns, bins if hasattr(bins, "__len__") else [bins] * len(columns), range or [None] * len(columns), strict=True)
+    settings = zip(
+        columns,
+        bins if hasattr(bins, "__len__") else [bins] * len(columns),
+        range or [None] * len(columns),
+        strict=True,
+    )
     edges = [histogram_bin_edges(*each) for each in settings]
     return ops.cast(counted(columns, edges, weights, density), "float64"), edges
 
 
-def histogram2d(x: Any, y: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None) -> tuple[Any, ...]:
-    counts, edges = histogramdd([x, y], [bins, bins] if hasattr(bins, "__len__") and len(bins) != 2 else bins, range, density, weights)
+def histogram2d(
+    x: Any, y: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
+) -> tuple[Any, ...]:
+    counts, edges = histogramdd(
+        [x, y], [bins, bins] if hasattr(bins, "__len__") and len(bins) != 2 else bins, range, density, weights
+    )
     return counts, *edges

@@ -27,7 +27,16 @@ class Creator:
     def _finished(self, a: Array, dtype: Any, ctx: Any) -> Any:
         return coerce(a)._converted(self._dialect, self._float if dtype is None else dtype, ctx)
 
-    def array(self, object: Any, dtype: Any = None, ctx: Any = None, *, copy: bool | None = True, order: str | None = "K", ndmin: int = 0) -> Any:
+    def array(
+        self,
+        object: Any,
+        dtype: Any = None,
+        ctx: Any = None,
+        *,
+        copy: bool | None = True,
+        order: str | None = "K",
+        ndmin: int = 0,
+    ) -> Any:
         """An array of the given elements. In `mxnet.np` it is float32, unless the source has a dtype."""
         source = object.__array__() if not isinstance(object, Array) and hasattr(object, "__array__") else object
         if isinstance(source, (list, tuple)) and source and all(isinstance(row, Array) and row.ndim for row in source):
@@ -36,7 +45,13 @@ class Creator:
             dtype = self._float
         if not isinstance(source, Array):
             result = _gradbook.from_nested(self._dialect, source, dtype, ctx)
-        elif not copy and type(source).__name__ == "ndarray" and source._dialect == self._dialect and (dtype is None or source.dtype == dtype) and (ctx is None or ctx._device == source._device):
+        elif (
+            not copy
+            and type(source).__name__ == "ndarray"
+            and source._dialect == self._dialect
+            and (dtype is None or source.dtype == dtype)
+            and (ctx is None or ctx._device == source._device)
+        ):
             result = source
         else:
             result = source._converted(self._dialect, dtype, ctx)
@@ -53,14 +68,23 @@ class Creator:
         a = self.array(a, dtype, copy=None, ndmin=1)
         return a if a.flags["C_CONTIGUOUS"] else ops.copy(a)
 
-    def full(self, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C", ctx: Any = None, out: Any = None) -> Any:
+    def full(
+        self, shape: Any, fill_value: Any, dtype: Any = None, order: str = "C", ctx: Any = None, out: Any = None
+    ) -> Any:
         if dtype is None:
-            dtype = coerce(fill_value).dtype if self._dialect == NUMPY or isinstance(fill_value, (bool, Array)) else self._float
+            dtype = (
+                coerce(fill_value).dtype
+                if self._dialect == NUMPY or isinstance(fill_value, (bool, Array))
+                else self._float
+            )
         if isinstance(fill_value, (int, float)):
             result = coerce(ops.full(shape, fill_value, dtype, ctx, dialect=self._dialect))
         else:
             result = coerce(ops.broadcast_to(self.array(fill_value, dtype, ctx), shape))
-        return into(out, result if order == "C" and result.ndim else ordered(result._converted(self._dialect, None, result), order))
+        return into(
+            out,
+            result if order == "C" and result.ndim else ordered(result._converted(self._dialect, None, result), order),
+        )
 
     def zeros(self, shape: Any, dtype: Any = None, order: str = "C", ctx: Any = None) -> Any:
         return self.full(shape, 0, self._float if dtype is None else dtype, order, ctx)
@@ -70,15 +94,31 @@ class Creator:
 
     empty = zeros
 
-    def full_like(self, a: Any, fill_value: Any, dtype: Any = None, order: str = "C", ctx: Any = None, out: Any = None, *, shape: Any = None) -> Any:
+    def full_like(
+        self,
+        a: Any,
+        fill_value: Any,
+        dtype: Any = None,
+        order: str = "C",
+        ctx: Any = None,
+        out: Any = None,
+        *,
+        shape: Any = None,
+    ) -> Any:
         a = coerce(a)
         place = a if ctx is None and a._device >= 0 else ctx
-        return self.full(a.shape if shape is None else shape, fill_value, a.dtype if dtype is None else dtype, order, place, out)
+        return self.full(
+            a.shape if shape is None else shape, fill_value, a.dtype if dtype is None else dtype, order, place, out
+        )
 
-    def zeros_like(self, a: Any, dtype: Any = None, order: str = "C", ctx: Any = None, out: Any = None, *, shape: Any = None) -> Any:
+    def zeros_like(
+        self, a: Any, dtype: Any = None, order: str = "C", ctx: Any = None, out: Any = None, *, shape: Any = None
+    ) -> Any:
         return self.full_like(a, 0, dtype, order, ctx, out, shape=shape)
 
-    def ones_like(self, a: Any, dtype: Any = None, order: str = "C", ctx: Any = None, out: Any = None, *, shape: Any = None) -> Any:
+    def ones_like(
+        self, a: Any, dtype: Any = None, order: str = "C", ctx: Any = None, out: Any = None, *, shape: Any = None
+    ) -> Any:
         return self.full_like(a, 1, dtype, order, ctx, out, shape=shape)
 
     empty_like = zeros_like
@@ -93,7 +133,17 @@ class Creator:
         # NumPy steps by the difference of the first two elements, as they are after rounding.
         return ops.sequence(start, (start + step) - start, max(count, 0), dtype, ctx, dialect=self._dialect)
 
-    def linspace(self, start: Any, stop: Any, num: int = 50, endpoint: bool = True, retstep: bool = False, dtype: Any = None, axis: int = 0, ctx: Any = None) -> Any:
+    def linspace(
+        self,
+        start: Any,
+        stop: Any,
+        num: int = 50,
+        endpoint: bool = True,
+        retstep: bool = False,
+        dtype: Any = None,
+        axis: int = 0,
+        ctx: Any = None,
+    ) -> Any:
         first, last = (coerce(each)._converted(NUMPY, "float64", None) for each in (start, stop))
         gaps = num - 1 if endpoint else num
         step = (last - first) / gaps if gaps > 0 else (last - first) * math.nan
@@ -106,13 +156,25 @@ class Creator:
         result = self._finished(moveaxis(points, 0, axis), dtype, ctx)
         return (result, step) if retstep else result
 
-    def logspace(self, start: Any, stop: Any, num: int = 50, endpoint: bool = True, base: float = 10.0, dtype: Any = None, axis: int = 0, ctx: Any = None) -> Any:
+    def logspace(
+        self,
+        start: Any,
+        stop: Any,
+        num: int = 50,
+        endpoint: bool = True,
+        base: float = 10.0,
+        dtype: Any = None,
+        axis: int = 0,
+        ctx: Any = None,
+    ) -> Any:
         return self._finished(base ** Creator(NUMPY).linspace(start, stop, num, endpoint, axis=axis), dtype, ctx)
 
     def geomspace(self, start: float, stop: float, num: int = 50, endpoint: bool = True, dtype: Any = None) -> Any:
         if start * stop <= 0:
             raise ValueError("geomspace: start and stop must have one sign, and not be 0")
-        points = Creator(NUMPY).logspace(math.log10(abs(start)), math.log10(abs(stop)), num, endpoint) * math.copysign(1, start)
+        points = Creator(NUMPY).logspace(math.log10(abs(start)), math.log10(abs(stop)), num, endpoint) * math.copysign(
+            1, start
+        )
         points[:1] = start
         if endpoint and num > 1:
             points[-1] = stop
@@ -139,7 +201,10 @@ class Creator:
     def indices(self, dimensions: Any, dtype: Any = None, ctx: Any = None) -> Any:
         shape = as_tuple(dimensions)
         dtype = dtype or ("int64" if self._dialect == NUMPY else "int32")
-        lines = [self.arange(size, dtype=dtype, ctx=ctx)._reshape((size,) + (1,) * (len(shape) - axis - 1)) for axis, size in enumerate(shape)]
+        lines = [
+            self.arange(size, dtype=dtype, ctx=ctx)._reshape((size,) + (1,) * (len(shape) - axis - 1))
+            for axis, size in enumerate(shape)
+        ]
         return ops.stack([ops.broadcast_to(line, shape) for line in lines], 0)
 
     def fromfunction(self, function: Any, shape: Any, *, dtype: Any = float, **kwargs: Any) -> Any:

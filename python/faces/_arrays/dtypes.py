@@ -31,7 +31,9 @@ class dtype:
             return like.dtype
         found = KNOWN.get(like) if like is None or isinstance(like, str) or callable(like) else None
         if found is None:
-            raise TypeError(f"data type {like!r} is not supported by gradbook; choose from {', '.join(map(str, DTYPES))}")
+            raise TypeError(
+                f"data type {like!r} is not supported by gradbook; choose from {', '.join(map(str, DTYPES))}"
+            )
         return found
 
     def __eq__(self, other: object) -> bool:
@@ -81,7 +83,10 @@ DTYPES = [
     define(scalars.float64, "f", 8, "d", float, "float", "double", None),
 ]
 # The core has no complex dtypes. `numpy._complex` keeps the two parts apart.
-COMPLEX = [define(scalars.complex64, "c", 8, "F", "csingle"), define(scalars.complex128, "c", 16, "D", complex, "complex", "cdouble")]
+COMPLEX = [
+    define(scalars.complex64, "c", 8, "F", "csingle"),
+    define(scalars.complex128, "c", 16, "D", complex, "complex", "cdouble"),
+]
 
 
 class iinfo:

@@ -28,7 +28,9 @@ class Flags:
     @property
     def c_contiguous(self) -> bool:
         shape, strides = self._array.shape, self._array._placement()[2]
-        return 0 in shape or all(size == 1 or strides[axis] == math.prod(shape[axis + 1 :]) for axis, size in enumerate(shape))
+        return 0 in shape or all(
+            size == 1 or strides[axis] == math.prod(shape[axis + 1 :]) for axis, size in enumerate(shape)
+        )
 
     contiguous = c_contiguous
 

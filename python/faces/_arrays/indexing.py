@@ -125,8 +125,14 @@ def piecewise(x: Any, condlist: Any, funclist: Any, *args: Any, **kw: Any) -> An
 
 
 def ix_(*args: Any) -> tuple[Any, ...]:
-    lines = [flatnonzero(each) if each.dtype == bool else each if each.size else ops.cast(each, "int64") for each in map(coerce, args)]
-    return tuple(line._reshape([line.size if other == axis else 1 for other in range(len(lines))]) for axis, line in enumerate(lines))
+    lines = [
+        flatnonzero(each) if each.dtype == bool else each if each.size else ops.cast(each, "int64")
+        for each in map(coerce, args)
+    ]
+    return tuple(
+        line._reshape([line.size if other == axis else 1 for other in range(len(lines))])
+        for axis, line in enumerate(lines)
+    )
 
 
 def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Any, ...]:
@@ -172,9 +178,15 @@ def ndenumerate(arr: Any) -> Any:
 def apply_along_axis(func1d: Any, axis: int, arr: Any, *args: Any, **kwargs: Any) -> Any:
     a, axis = flat_unless(arr, axis)
     lines = moveaxis(a, axis, -1)
-    results = ops.stack(together(*(coerce(func1d(line, *args, **kwargs)) for line in lines._reshape((-1, a.shape[axis])))), 0)
+    results = ops.stack(
+        together(*(coerce(func1d(line, *args, **kwargs)) for line in lines._reshape((-1, a.shape[axis])))), 0
+    )
     added = range(results.ndim - 1)
-    return moveaxis(results._reshape(lines.shape[:-1] + results.shape[1:]), [a.ndim - 1 + each for each in added], [axis + each for each in added])
+    return moveaxis(
+        results._reshape(lines.shape[:-1] + results.shape[1:]),
+        [a.ndim - 1 + each for each in added],
+        [axis + each for each in added],
+    )
 
 
 def apply_over_axes(func: Any, a: Any, axes: Any) -> Any:

@@ -112,7 +112,9 @@ def broadcast_to(array: Any, shape: Any) -> Any:
 def broadcast_shapes(*shapes: Any) -> tuple[int, ...]:
     result: tuple[int, ...] = ()
     for sizes in map(as_tuple, shapes):
-        pairs = list(zip((1,) * (len(sizes) - len(result)) + result, (1,) * (len(result) - len(sizes)) + sizes, strict=True))
+        pairs = list(
+            zip((1,) * (len(sizes) - len(result)) + result, (1,) * (len(result) - len(sizes)) + sizes, strict=True)
+        )
         if any(1 not in pair and pair[0] != pair[1] for pair in pairs):
             raise ValueError(f"shapes {result} and {sizes} do not broadcast")
         result = tuple(new if old == 1 else old for old, new in pairs)
@@ -150,14 +152,18 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Any:
     original = coerce(a)
     rolled, _ = flat_unless(original, None if axis is None else 0)
     shifts, axes = as_tuple(shift), (0,) if axis is None else as_tuple(axis)
-    for steps, each in zip(shifts * len(axes) if len(shifts) == 1 else shifts, axes * len(shifts) if len(axes) == 1 else axes, strict=True):
+    for steps, each in zip(
+        shifts * len(axes) if len(shifts) == 1 else shifts, axes * len(shifts) if len(axes) == 1 else axes, strict=True
+    ):
         rolled = ops.take(rolled, counting(rolled, rolled.shape[axis_of(each, rolled.ndim)]) - steps, each, "wrap")
     return rolled._reshape(original.shape)
 
 
 def resize(a: Any, new_shape: Any) -> Any:
     flat, count = ravel(a), math.prod(as_tuple(new_shape))
-    return (ops.take(flat, counting(flat, count), 0, "wrap") if flat.size else ops.pad(flat, (0, count), 0))._reshape(new_shape)
+    return (ops.take(flat, counting(flat, count), 0, "wrap") if flat.size else ops.pad(flat, (0, count), 0))._reshape(
+        new_shape
+    )
 
 
 def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:

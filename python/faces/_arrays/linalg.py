@@ -93,7 +93,11 @@ def eigvals(a: Any) -> Any:
 
 def significant(a: Any, values: Any, rcond: Any) -> Any:
     """Which singular values count as more than zero."""
-    ratio = max(a.shape[-2:]) * float(finfo(values.dtype).eps) if rcond is None else beside(values, rcond, values.dtype)[..., None]
+    ratio = (
+        max(a.shape[-2:]) * float(finfo(values.dtype).eps)
+        if rcond is None
+        else beside(values, rcond, values.dtype)[..., None]
+    )
     return values > ratio * values[..., :1]
 
 

@@ -64,7 +64,9 @@ class Methods(Array):
     def copy(self, order: str = "C") -> Any:
         return self.astype(self.dtype, order)
 
-    def astype(self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True) -> Any:
+    def astype(
+        self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
+    ) -> Any:
         """There are no subclasses for `subok` to keep."""
         if casting != "unsafe" and not can_cast(self.dtype, dtype, casting):
             raise TypeError(f"cannot cast {self.dtype} to {dtype} under the rule {casting!r}")

@@ -15,7 +15,9 @@ __all__ = """
 KINDS = (None, "quicksort", "mergesort", "heapsort", "stable")
 
 
-def argsort(a: Any, axis: int | None = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None) -> Any:
+def argsort(
+    a: Any, axis: int | None = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
+) -> Any:
     """`kind` and `stable` only choose an algorithm, and this one meets them all."""
     choice("kind", kind, KINDS)
     choice("order", order, [None])
@@ -23,7 +25,9 @@ def argsort(a: Any, axis: int | None = -1, kind: str | None = None, order: None 
     return ops.argsort(a, axis, False, None)
 
 
-def sort(a: Any, axis: int | None = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None) -> Any:
+def sort(
+    a: Any, axis: int | None = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
+) -> Any:
     a, axis = flat_unless(a, axis)
     return ops.take_along_axis(a, argsort(a, axis, kind, order, stable=stable), axis)
 
@@ -57,7 +61,15 @@ def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
     return ops.searchsorted(a, v, choice("side", side, ("left", "right")) == "right")
 
 
-def unique(ar: Any, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: int | None = None, *, equal_nan: bool = True) -> Any:
+def unique(
+    ar: Any,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: int | None = None,
+    *,
+    equal_nan: bool = True,
+) -> Any:
     original = coerce(ar)
     items = ravel(original) if axis is None else moveaxis(original, axes_of(axis, original.ndim), 0)
     count = len(items)
@@ -66,7 +78,9 @@ def unique(ar: Any, return_index: bool = False, return_inverse: bool = False, re
     differs = ordered[1:] != ordered[:-1]
     if equal_nan and items.ndim == 1:
         differs = differs & ~ops.isnan(ordered[:-1])
-    is_first = ops.concatenate([filled(items, min(count, 1), True, bool), ops.any(differs, range(1, items.ndim), False)], 0)
+    is_first = ops.concatenate(
+        [filled(items, min(count, 1), True, bool), ops.any(differs, range(1, items.ndim), False)], 0
+    )
     starts = ops.nonzero(is_first)[0]
     results = [ops.take(ordered, starts, 0, "clip")]
     if axis is not None:
@@ -83,7 +97,9 @@ def unique(ar: Any, return_index: bool = False, return_inverse: bool = False, re
 
 def isin(element: Any, test_elements: Any, assume_unique: bool = False, invert: bool = False) -> Any:
     """`assume_unique` is only a hint."""
-    values, candidates = together(element, ravel(list(test_elements) if isinstance(test_elements, (set, frozenset)) else test_elements))
+    values, candidates = together(
+        element, ravel(list(test_elements) if isinstance(test_elements, (set, frozenset)) else test_elements)
+    )
     if not candidates.size:
         return filled(values, values.shape, invert, bool)
     candidates = sort(candidates)
@@ -102,7 +118,9 @@ def union1d(ar1: Any, ar2: Any) -> Any:
 def intersect1d(ar1: Any, ar2: Any, assume_unique: bool = False, return_indices: bool = False) -> Any:
     (first, first_places), (second, second_places) = (unique(each, True) for each in together(ar1, ar2))
     shared = isin(first, second, assume_unique)
-    return (first[shared], first_places[shared], second_places[isin(second, first)]) if return_indices else first[shared]
+    return (
+        (first[shared], first_places[shared], second_places[isin(second, first)]) if return_indices else first[shared]
+    )
 
 
 def setdiff1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:

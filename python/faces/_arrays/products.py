@@ -39,14 +39,19 @@ def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
         raise ValueError(f"tensordot: axes {left} of shape {a.shape} do not match axes {right} of shape {b.shape}")
     a, b = moveaxis(a, left, range(-len(left), 0)), moveaxis(b, right, range(len(right)))
     rows, columns, depth = a.shape[: a.ndim - len(left)], b.shape[len(right) :], math.prod(summed)
-    return ops.dot(a._reshape((math.prod(rows), depth)), b._reshape((depth, math.prod(columns))))._reshape(rows + columns)
+    return ops.dot(a._reshape((math.prod(rows), depth)), b._reshape((depth, math.prod(columns))))._reshape(
+        rows + columns
+    )
 
 
 def einsum(subscripts: Any, *operands: Any, out: Any = None, optimize: Any = False) -> Any:
     """`optimize` is only a hint: the order of the products is always chosen to keep them small."""
     if not isinstance(subscripts, str):
         items = (subscripts, *operands)
-        words = ["".join("..." if label is ... else chr(65 + label + 6 * (label > 25)) for label in labels) for labels in (*items[1::2], *items[len(items) // 2 * 2 :])]
+        words = [
+            "".join("..." if label is ... else chr(65 + label + 6 * (label > 25)) for label in labels)
+            for labels in (*items[1::2], *items[len(items) // 2 * 2 :])
+        ]
         operands = items[: len(items) // 2 * 2 : 2]
         subscripts = ",".join(words[: len(operands)]) + "".join("->" + word for word in words[len(operands) :])
     return into(out, ops.einsum(subscripts, together(*map(coerce, operands))))
@@ -59,7 +64,9 @@ def trace(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = 
 def kron(a: Any, b: Any) -> Any:
     a, b = together(a, b)
     pairs = list(zip((1,) * (b.ndim - a.ndim) + a.shape, (1,) * (a.ndim - b.ndim) + b.shape, strict=True))
-    blocks = a._reshape([each for size, _ in pairs for each in (size, 1)]) * b._reshape([each for _, size in pairs for each in (1, size)])
+    blocks = a._reshape([each for size, _ in pairs for each in (size, 1)]) * b._reshape(
+        [each for _, size in pairs for each in (1, size)]
+    )
     return coerce(blocks)._reshape([first * second for first, second in pairs])[()]
 
 
@@ -83,7 +90,9 @@ def correlate(a: Any, v: Any, mode: str = "valid") -> Any:
     padded = ops.pad(ravel(a), widths[choice("mode", mode, widths)], 0)
     if a.dtype.kind == "f":
         return ravel(ops.convolution(padded[None, None], ravel(v)[None, None], None, 1, 0, 1, 1))
-    return ops.dot(ops.take(padded, counting(a, padded.size - v.size + 1)[:, None] + counting(a, v.size), 0, "clip"), ravel(v))
+    return ops.dot(
+        ops.take(padded, counting(a, padded.size - v.size + 1)[:, None] + counting(a, v.size), 0, "clip"), ravel(v)
+    )
 
 
 def convolve(a: Any, v: Any, mode: str = "full") -> Any:

@@ -24,12 +24,28 @@ def masked(a: Any, where: Any, neutral: Any) -> Any:
     return a if where is True else coerce(ops.select(beside(a, where), a, beside(a, neutral, a.dtype)))
 
 
-def sum(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+def sum(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Any:
     total = ops.sum(masked(widened(a, dtype), where, 0), axis, keepdims)
     return into(out, total if initial is None else total + initial)
 
 
-def prod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+def prod(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Any:
     total = ops.prod(masked(widened(a, dtype), where, 1), axis, keepdims)
     return into(out, total if initial is None else total * initial)
 
@@ -44,11 +60,15 @@ def extreme(reduce: Any, combine: Any, a: Any, axis: Any, keepdims: bool, initia
     return combine(*together(result, initial))
 
 
-def max(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+def max(
+    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Any:
     return into(out, extreme(ops.max, ops.maximum, a, axis, keepdims, initial, where))
 
 
-def min(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True) -> Any:
+def min(
+    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Any:
     return into(out, extreme(ops.min, ops.minimum, a, axis, keepdims, initial, where))
 
 
@@ -88,14 +108,25 @@ def count_of(a: Any, where: Any, axis: Any, keepdims: bool) -> Any:
     return coerce(ops.sum(coerce(ops.broadcast_to(beside(a, where, a.dtype), a.shape)), axis, keepdims))
 
 
-def mean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
+def mean(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
+) -> Any:
     a = floats_for(a, dtype)
     if where is True:
         return into(out, retyped(ops.mean(a, axis, keepdims), dtype))
     return into(out, retyped(sum(a, axis, keepdims=keepdims, where=where) / count_of(a, where, axis, keepdims), dtype))
 
 
-def var(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: float = 0, keepdims: bool = False, *, where: Any = True) -> Any:
+def var(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
     a = floats_for(a, dtype)
     if where is True:
         return into(out, retyped(ops.variance(a, axis, ddof, keepdims), dtype))
@@ -103,8 +134,20 @@ def var(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: floa
     return into(out, retyped(squares / ops.maximum(*together(count_of(a, where, axis, keepdims) - ddof, 0)), dtype))
 
 
-def std(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: float = 0, keepdims: bool = False, *, where: Any = True) -> Any:
-    return into(out, retyped(ops.sqrt(coerce(var(floats_for(a, dtype), axis, ddof=ddof, keepdims=keepdims, where=where))), dtype))
+def std(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
+    return into(
+        out,
+        retyped(ops.sqrt(coerce(var(floats_for(a, dtype), axis, ddof=ddof, keepdims=keepdims, where=where))), dtype),
+    )
 
 
 def running(kind: str, a: Any, axis: int | None, dtype: Any) -> Any:
@@ -149,11 +192,15 @@ def nanmean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdi
     return mean(a, axis, dtype, out, keepdims, where=numbers_of(a))
 
 
-def nanvar(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: float = 0, keepdims: bool = False) -> Any:
+def nanvar(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: float = 0, keepdims: bool = False
+) -> Any:
     return var(a, axis, dtype, out, ddof, keepdims, where=numbers_of(a))
 
 
-def nanstd(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: float = 0, keepdims: bool = False) -> Any:
+def nanstd(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: float = 0, keepdims: bool = False
+) -> Any:
     return std(a, axis, dtype, out, ddof, keepdims, where=numbers_of(a))
 
 

@@ -42,7 +42,9 @@ class Sampler:
         return self._done(self._draw("unit", size), size)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
-        return self._done(on_host(low) + (on_host(high) - on_host(low)) * self._draw("unit", size, (), (low, high)), size)
+        return self._done(
+            on_host(low) + (on_host(high) - on_host(low)) * self._draw("unit", size, (), (low, high)), size
+        )
 
     def standard_normal(self, size: Any = None) -> Any:
         return self._done(self._draw("normal", size), size)
@@ -73,11 +75,15 @@ class Sampler:
         return self.gamma(on_host(df) / 2, 2.0, size)
 
     def standard_t(self, df: Any, size: Any = None) -> Any:
-        return self._done(self._draw("normal", size, (), (df,)) / ops.sqrt(coerce(self.chisquare(df, size) / on_host(df))), size)
+        return self._done(
+            self._draw("normal", size, (), (df,)) / ops.sqrt(coerce(self.chisquare(df, size) / on_host(df))), size
+        )
 
     def f(self, dfnum: Any, dfden: Any, size: Any = None) -> Any:
         shape = self._shape(size, dfnum, dfden)
-        return self._done(self.chisquare(dfnum, shape) / on_host(dfnum) / (self.chisquare(dfden, shape) / on_host(dfden)), size)
+        return self._done(
+            self.chisquare(dfnum, shape) / on_host(dfnum) / (self.chisquare(dfden, shape) / on_host(dfden)), size
+        )
 
     def standard_cauchy(self, size: Any = None) -> Any:
         return self.standard_t(1, size)
@@ -90,7 +96,9 @@ class Sampler:
         return self._done(on_host(loc) + on_host(scale) * shape_of(self._draw("unit", size, (), (loc, scale))), size)
 
     def laplace(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._located(lambda u: ops.sign(coerce(0.5 - u)) * ops.log(coerce(1 - abs(2 * u - 1))), loc, scale, size)
+        return self._located(
+            lambda u: ops.sign(coerce(0.5 - u)) * ops.log(coerce(1 - abs(2 * u - 1))), loc, scale, size
+        )
 
     def gumbel(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
         return self._located(lambda u: -ops.log(coerce(-ops.log(coerce(1 - u)))), loc, scale, size)
@@ -126,7 +134,9 @@ class Sampler:
     def geometric(self, p: Any, size: Any = None) -> Any:
         p = on_host(p)
         require((p > 0) & (p <= 1), "p must be above 0 and at most 1")
-        return self._done(ops.floor(coerce(self._draw("exponential", size, (), (p,)) / -ops.log1p(coerce(-p)))) + 1, size, "int64")
+        return self._done(
+            ops.floor(coerce(self._draw("exponential", size, (), (p,)) / -ops.log1p(coerce(-p)))) + 1, size, "int64"
+        )
 
     def dirichlet(self, alpha: Any, size: Any = None) -> Any:
         shares = self.gamma(alpha, 1.0, (*as_tuple(size or ()), len(alpha)))
@@ -149,8 +159,13 @@ class Sampler:
 
     def _integers(self, low: Any, high: Any, size: Any, dtype: Any, endpoint: bool) -> Any:
         low, high = (0, low) if high is None else (low, high)
-        least, most = on_host(low, "int64"), on_host(high - (not endpoint) if isinstance(high, int) else coerce(high) - (not endpoint), "int64")
-        require((on_host(least, dtype) == least) & (on_host(most, dtype) == most), f"randint: the bounds do not fit {dtype}")
+        least, most = (
+            on_host(low, "int64"),
+            on_host(high - (not endpoint) if isinstance(high, int) else coerce(high) - (not endpoint), "int64"),
+        )
+        require(
+            (on_host(least, dtype) == least) & (on_host(most, dtype) == most), f"randint: the bounds do not fit {dtype}"
+        )
         return self._done(self._stream.integers(least, most, self._shape(size, least, most)), size, dtype)
 
     def permutation(self, x: Any, axis: int = 0) -> Any:
@@ -175,11 +190,16 @@ class Sampler:
 
     def _positions(self, population: int, count: int, replace: bool, p: Any) -> Any:
         if p is None:
-            return self._integers(0, population, count, "int64", False) if replace else self._distinct(population, count)
+            return (
+                self._integers(0, population, count, "int64", False) if replace else self._distinct(population, count)
+            )
         chances = on_host(p)
         if chances.shape != (population,):
             raise ValueError("choice: a and p must have the same size")
-        require((chances >= 0) & (abs(reductions.sum(chances) - 1) < 4e-4), "choice: p must not be negative, and must sum to 1")
+        require(
+            (chances >= 0) & (abs(reductions.sum(chances) - 1) < 4e-4),
+            "choice: p must not be negative, and must sum to 1",
+        )
         if replace:
             return self._weighted(chances, count)
         require(reductions.count_nonzero(chances) >= count, "choice: p has fewer entries above zero than size")
@@ -196,10 +216,16 @@ class Sampler:
         population, shape = int(items) if is_count else len(items), self._shape(size)
         count = math.prod(shape)
         if count and population <= 0 or not replace and count > population:
-            raise ValueError(f"choice: cannot take {count} of {population}" + ("" if replace else " without replacement"))
-        positions = (self._positions(population, count, replace, p) if count else counting(on_host(0), 0))._reshape(shape)
+            raise ValueError(
+                f"choice: cannot take {count} of {population}" + ("" if replace else " without replacement")
+            )
+        positions = (self._positions(population, count, replace, p) if count else counting(on_host(0), 0))._reshape(
+            shape
+        )
         if is_count:
             return self._done(positions, size)
         if is_text and size is not None:
-            raise TypeError("choice: arrays of text are not supported by gradbook; choose positions, or use random.choices")
+            raise TypeError(
+                "choice: arrays of text are not supported by gradbook; choose positions, or use random.choices"
+            )
         return items[positions._item()] if size is None else ops.take(items, positions, 0, "clip")

@@ -87,7 +87,11 @@ class Boxed(Array):
 
 
 def boxed(name: str, kind: type) -> Any:
-    return type(name, (Boxed, kind), {"__slots__": (), "__module__": "numpy", "__repr__": generic.__repr__, "__reduce__": generic.__reduce__})
+    return type(
+        name,
+        (Boxed, kind),
+        {"__slots__": (), "__module__": "numpy", "__repr__": generic.__repr__, "__reduce__": generic.__reduce__},
+    )
 
 
 bool_ = boxed("bool", generic)

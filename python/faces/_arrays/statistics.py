@@ -42,7 +42,17 @@ def quantiles(a: Any, q: Any, axis: Any, keepdims: bool, method: str, skips_nan:
 
 
 def quantile_function(name: str, whole: float, skips_nan: bool) -> Any:
-    def function(a: Any, q: Any, axis: Any = None, out: Any = None, overwrite_input: bool = False, method: str = "linear", keepdims: bool = False, *, interpolation: str | None = None) -> Any:
+    def function(
+        a: Any,
+        q: Any,
+        axis: Any = None,
+        out: Any = None,
+        overwrite_input: bool = False,
+        method: str = "linear",
+        keepdims: bool = False,
+        *,
+        interpolation: str | None = None,
+    ) -> Any:
         """`overwrite_input` only permits a change, and none is made."""
         return into(out, quantiles(a, coerce(q) / whole, axis, keepdims, interpolation or method, skips_nan))
 
@@ -62,7 +72,9 @@ def nanmedian(a: Any, axis: Any = None, out: Any = None, overwrite_input: bool =
     return nanquantile(a, 0.5, axis, out, overwrite_input, keepdims=keepdims)
 
 
-def average(a: Any, axis: Any = None, weights: Any = None, returned: bool = False, out: Any = None, *, keepdims: bool = False) -> Any:
+def average(
+    a: Any, axis: Any = None, weights: Any = None, returned: bool = False, out: Any = None, *, keepdims: bool = False
+) -> Any:
     a, shares = together(coerce(a), 1 if weights is None else weights, floats=True)
     if weights is not None and shares.shape != a.shape:
         axes = axes_of(axis, a.ndim)
@@ -76,9 +88,19 @@ def average(a: Any, axis: Any = None, weights: Any = None, returned: bool = Fals
     return (result, total) if returned else result
 
 
-def cov(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: int | None = None, fweights: Any = None, aweights: Any = None) -> Any:
+def cov(
+    m: Any,
+    y: Any = None,
+    rowvar: bool = True,
+    bias: bool = False,
+    ddof: int | None = None,
+    fweights: Any = None,
+    aweights: Any = None,
+) -> Any:
     tables = [as_float(each) for each in ((m,) if y is None else (m, y))]
-    rows = ops.concatenate(together(*(each.T if not rowvar and each.ndim == 2 else atleast_2d(each) for each in tables)), 0)
+    rows = ops.concatenate(
+        together(*(each.T if not rowvar and each.ndim == 2 else atleast_2d(each) for each in tables)), 0
+    )
     frequency, importance = (beside(rows, 1 if each is None else each, rows.dtype) for each in (fweights, aweights))
     weights = ops.broadcast_to(coerce(frequency * importance), rows.shape[1])
     centre, total = average(rows, 1, weights, True, keepdims=True)

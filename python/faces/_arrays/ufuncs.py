@@ -33,7 +33,11 @@ def is_complex(value: Any) -> bool:
     if isinstance(value, (list, tuple)):
         return any(map(is_complex, value))
     described = getattr(value, "dtype", value)
-    return isinstance(value, complex) or (callable(described) or isinstance(described, (str, dtypes.dtype))) and described in dtypes.COMPLEX
+    return (
+        isinstance(value, complex)
+        or (callable(described) or isinstance(described, (str, dtypes.dtype)))
+        and described in dtypes.COMPLEX
+    )
 
 
 def complex_operation(name: str, *operands: Any) -> Any:
@@ -80,7 +84,9 @@ class ufunc(_gradbook.Elementwise):
         axis = axis_of(axis, a.ndim)
         if self.__name__ in FAST_SCANS:
             is_total = self.__name__ in ("add", "multiply")
-            return into(out, ops.cumulative(reductions.widened(a, dtype) if is_total else a, FAST_SCANS[self.__name__], axis))
+            return into(
+                out, ops.cumulative(reductions.widened(a, dtype) if is_total else a, FAST_SCANS[self.__name__], axis)
+            )
         totals = [a[along(axis, slice(0, 1))]]
         for at in range(1, a.shape[axis]):
             totals.append(self(totals[-1], a[along(axis, slice(at, at + 1))]))
@@ -98,7 +104,9 @@ class ufunc(_gradbook.Elementwise):
         if self.__name__ in ("add", "subtract"):
             flat = ops.put(flat, places, values[0] if self.__name__ == "add" else -values[0], 0, True)
         else:
-            for place, *operands in zip(*(coerce(each)._reshape(-1).tolist() for each in (places, *values)), strict=True):
+            for place, *operands in zip(
+                *(coerce(each)._reshape(-1).tolist() for each in (places, *values)), strict=True
+            ):
                 flat[place] = self(flat[place], *operands)
         a[...] = flat._reshape(a.shape)
 

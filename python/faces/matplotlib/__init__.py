@@ -1,7 +1,8 @@
 """The part of matplotlib that training notebooks use. Figures are laid out and drawn in Rust."""
 
-from ._rc import rc, rcdefaults, rcParams
 from _gradbook_unsupported import choice, missing_from
+
+from ._rc import rc, rcdefaults, rcParams
 
 __all__ = ["rc", "rcParams", "rcdefaults", "use"]
 __getattr__ = missing_from(__name__)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import warnings
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from _gradbook_unsupported import choice, reject
+
 from ._data import nonnegative, plain
 from ._rc import rcParams
 from ._style import Scene, to_hex
-from _gradbook_unsupported import choice, reject
 from .artist import Artist, Plotted
 from .axis import Axis, Ruler
 from .legend import Legend

@@ -7,6 +7,7 @@ from math import prod
 from typing import Any
 
 from _gradbook_unsupported import Subset
+
 from .axes import Axes
 
 

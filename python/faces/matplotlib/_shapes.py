@@ -5,9 +5,10 @@ from __future__ import annotations
 from array import array
 from typing import Any
 
+from _gradbook_unsupported import choice
+
 from ._data import nonnegative, pack
 from ._style import CLEAR, SHAPES, Scene, opacity, to_hex, to_hexes, with_alpha
-from _gradbook_unsupported import choice
 from .artist import Plotted
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 import _gradbook_figures
+from _gradbook_unsupported import choice
 
 from ._data import finite, nonnegative, plain
 from ._rc import rcParams
-from _gradbook_unsupported import choice
 
 Scene = dict[str, Any]
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from _gradbook_unsupported import Subset, missing_from, reject
+
 from ._data import finite
 from ._style import Scene, opacity
-from _gradbook_unsupported import Subset, missing_from, reject
 
 if TYPE_CHECKING:
     from ._frame import Frame

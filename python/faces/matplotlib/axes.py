@@ -8,13 +8,13 @@ from operator import add, index, mul, sub
 from typing import Any
 
 import _gradbook_figures
+from _gradbook_unsupported import choice, missing_from, reject
 
 from ._data import broadcast, pack, plain, table, vector
 from ._frame import Frame
 from ._rc import rcParams
 from ._shapes import BarContainer, Collection, PathCollection
 from ._style import CLEAR, norm, parse_format, to_hexes
-from _gradbook_unsupported import choice, missing_from, reject
 from .artist import Plotted, spelled_out
 from .image import AxesImage
 from .lines import Line2D

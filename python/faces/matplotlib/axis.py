@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from _gradbook_unsupported import choice, missing_from, reject
+
 from ._data import Table, finite, nonnegative, plain, table
 from ._rc import rcParams
 from ._style import DASHES, Scene, opacity, to_hex, with_alpha
-from _gradbook_unsupported import choice, missing_from, reject
 from .artist import Artist, spelled_out
 from .text import Text
 

@@ -8,13 +8,13 @@ from operator import index
 from typing import Any
 
 import _gradbook_figures
+from _gradbook_unsupported import choice, missing_from, reject
 
 from ._data import finite, nonnegative, plain
 from ._frame import Cell, Limits
 from ._grid import AxesGrid
 from ._rc import rcParams
 from ._style import CLEAR, Scene, font_size, to_hex
-from _gradbook_unsupported import choice, missing_from, reject
 from .artist import Artist
 from .axes import Axes
 from .axis import Ruler

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from _gradbook_unsupported import choice, missing_from
+
 from ._data import finite, pack, table
 from ._style import Scene, norm, opacity
-from _gradbook_unsupported import choice, missing_from
 from .artist import Plotted
 
 __getattr__ = missing_from(__name__)

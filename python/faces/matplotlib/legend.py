@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from _gradbook_unsupported import choice, missing_from, reject
+
 from ._data import finite
 from ._rc import rcParams
 from ._style import Scene, font_size
-from _gradbook_unsupported import choice, missing_from, reject
 from .artist import Artist, Plotted
 
 __getattr__ = missing_from(__name__)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING, Any
 
+from _gradbook_unsupported import choice, missing_from
+
 from ._data import nonnegative, pack
 from ._rc import rcParams
 from ._style import DASHES, SHAPES, Scene, to_hex, with_alpha
-from _gradbook_unsupported import choice, missing_from
 from .artist import Plotted
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _gradbook_host
+from _gradbook_unsupported import missing_from
 from IPython.display import display
 
 from . import cm as cm
@@ -13,7 +14,6 @@ from ._frame import Limits
 from ._rc import rc as rc
 from ._rc import rcdefaults as rcdefaults
 from ._rc import rcParams as rcParams
-from _gradbook_unsupported import missing_from
 from .axes import Axes
 from .axis import Axis
 from .figure import Figure, subplot_cell

@@ -5,9 +5,10 @@ from __future__ import annotations
 from array import array
 from typing import Any
 
+from _gradbook_unsupported import choice, missing_from
+
 from ._data import finite, pack
 from ._style import Scene, font_size, to_hex, with_alpha
-from _gradbook_unsupported import choice, missing_from
 from .artist import Plotted
 
 __getattr__ = missing_from(__name__)

@@ -40,12 +40,23 @@ _SCALAR_NAMES = """
 _DTYPE_NAMES = "can_cast dtype finfo iinfo issubdtype min_scalar_type promote_types result_type"
 
 _public = _arrays.namespace(_NUMPY)
-_public |= {name: getattr(_scalars, _SCALAR_ALIASES.get(name, name)) for name in (*_SCALAR_NAMES.split(), *_SCALAR_ALIASES)}
+_public |= {
+    name: getattr(_scalars, _SCALAR_ALIASES.get(name, name)) for name in (*_SCALAR_NAMES.split(), *_SCALAR_ALIASES)
+}
 _public |= {name: getattr(_dtypes, name) for name in _DTYPE_NAMES.split()}
 _public |= {name: getattr(module, name) for module in (_printing, _conveniences, _files) for name in module.__all__}
 _public |= {name: _complex_rules.extended(name, _public[name]) for name in _complex_rules.RULES}
 _public |= {"True_": _scalars.bool_(True), "False_": _scalars.bool_(False)}
-globals().update(_public, complex=_builtins.complex, int=_builtins.int, float=_builtins.float, object=_builtins.object, str=_builtins.str)
+globals().update(
+    _public,
+    complex=_builtins.complex,
+    int=_builtins.int,
+    float=_builtins.float,
+    object=_builtins.object,
+    str=_builtins.str,
+)
 
 __all__ = [*_public, "AxisError", "e", "euler_gamma", "inf", "nan", "ndarray", "newaxis", "pi", "ufunc"]
-__getattr__ = _missing_from(__name__, {name: name for name in ("exceptions", "fft", "linalg", "random", "testing", "typing")})
+__getattr__ = _missing_from(
+    __name__, {name: name for name in ("exceptions", "fft", "linalg", "random", "testing", "typing")}
+)

@@ -34,7 +34,11 @@ def joined(real: Any, imag: Any, dtype: Any = None) -> Any:
 
 def without_dtype(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[list[Any], Any]:
     """The positional arguments with None for a complex dtype, and that dtype, wherever it was given."""
-    found = [COMPLEX[each == COMPLEX[1]] for each in args if is_complex(each) and not isinstance(each, (complex, ComplexArray))]
+    found = [
+        COMPLEX[each == COMPLEX[1]]
+        for each in args
+        if is_complex(each) and not isinstance(each, (complex, ComplexArray))
+    ]
     dtype = kwargs.pop("dtype") if is_complex(kwargs.get("dtype")) else next(iter(found), None)
     if kwargs.get("out") is not None or kwargs.get("dtype") is not None or "constant_values" in kwargs:
         raise TypeError("out, constant_values and a real dtype are not supported by gradbook for complex arrays")
@@ -100,7 +104,11 @@ def quotient(x: Any, y: Any) -> Any:
 
 def power(x: Any, y: Any) -> Any:
     if isinstance(y, int) and 0 <= y <= 100:
-        return operate("multiply", x, power(x, y - 1)) if y else joined(*(part * 0 + one for part, one in zip(parts(x), (1, 0), strict=True)))
+        return (
+            operate("multiply", x, power(x, y - 1))
+            if y
+            else joined(*(part * 0 + one for part, one in zip(parts(x), (1, 0), strict=True)))
+        )
     is_zero = magnitude(x) == 0
     return joined(*(where(is_zero, 0, part) for part in parts(exponential(operate("multiply", y, logarithm(x))))))
 
@@ -140,9 +148,14 @@ class ComplexArray:
         self.shape, self.ndim, self.size, self.dtype = real.shape, real.ndim, real.size, COMPLEX[real.itemsize == 8]
 
     def __getattr__(self, name: str) -> Any:
-        if name not in "copy cumsum diagonal flatten mean ravel repeat reshape squeeze sum swapaxes take trace transpose".split():
+        if (
+            name
+            not in "copy cumsum diagonal flatten mean ravel repeat reshape squeeze sum swapaxes take trace transpose".split()
+        ):
             raise missing("complex ndarray", name)
-        return lambda *args, **kwargs: linear(lambda part, *rest, **options: getattr(part, name)(*rest, **options), self, *args, **kwargs)
+        return lambda *args, **kwargs: linear(
+            lambda part, *rest, **options: getattr(part, name)(*rest, **options), self, *args, **kwargs
+        )
 
     @property
     def T(self) -> Any:
@@ -210,5 +223,12 @@ def add_operator(special: str, name: str) -> None:
     setattr(ComplexArray, f"__i{special}__", in_place)
 
 
-for special, name in {"add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide", "pow": "power", "matmul": "matmul"}.items():
+for special, name in {
+    "add": "add",
+    "sub": "subtract",
+    "mul": "multiply",
+    "truediv": "divide",
+    "pow": "power",
+    "matmul": "matmul",
+}.items():
     add_operator(special, name)

@@ -8,8 +8,12 @@ from _arrays.ufuncs import is_complex
 # `linear` runs on each part of the first argument, `joining` on each part of each array in it, and `bilinear` on each
 # pair of parts of two arguments. `real` looks only at the shape, and `filling` makes the real part.
 RULES = {
-    **dict.fromkeys("array asarray copy cumsum diag diagonal diff expand_dims flip mean moveaxis pad ravel".split(), "linear"),
-    **dict.fromkeys("repeat reshape roll round around squeeze sum swapaxes take tile trace transpose zeros_like".split(), "linear"),
+    **dict.fromkeys(
+        "array asarray copy cumsum diag diagonal diff expand_dims flip mean moveaxis pad ravel".split(), "linear"
+    ),
+    **dict.fromkeys(
+        "repeat reshape roll round around squeeze sum swapaxes take tile trace transpose zeros_like".split(), "linear"
+    ),
     **dict.fromkeys("concatenate stack hstack vstack".split(), "joining"),
     **dict.fromkeys("convolve inner kron outer tensordot".split(), "bilinear"),
     **dict.fromkeys("shape ndim size".split(), "real"),

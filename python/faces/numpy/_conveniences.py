@@ -41,7 +41,9 @@ c_ = Indexed(lambda key: column_stack(items_of(key)))
 s_ = Indexed(lambda key: key)
 index_exp = Indexed(lambda key: key if isinstance(key, tuple) else (key,))
 mgrid = Indexed(lambda key: stack(meshgrid(*items_of(key), indexing="ij")) if isinstance(key, tuple) else expanded(key))
-ogrid = Indexed(lambda key: meshgrid(*items_of(key), sparse=True, indexing="ij") if isinstance(key, tuple) else expanded(key))
+ogrid = Indexed(
+    lambda key: meshgrid(*items_of(key), sparse=True, indexing="ij") if isinstance(key, tuple) else expanded(key)
+)
 
 
 def vectorize(pyfunc: Any, otypes: Any = None) -> Any:
@@ -52,7 +54,9 @@ def vectorize(pyfunc: Any, otypes: Any = None) -> Any:
         several = bool(results) and isinstance(results[0], tuple)
         columns = list(zip(*results, strict=True)) if several else [results]
         types = otypes or [coerce(column[0]).dtype if column else None for column in columns]
-        outputs = tuple(create.array(column, each).reshape(arrays[0].shape) for column, each in zip(columns, types, strict=True))
+        outputs = tuple(
+            create.array(column, each).reshape(arrays[0].shape) for column, each in zip(columns, types, strict=True)
+        )
         return outputs if several else outputs[0]
 
     return vectorized

@@ -33,7 +33,9 @@ def fromstring(string: Any, dtype: Any = float, count: int = -1, sep: str = "") 
         return frombuffer(string, dtype, count)
     text = string.decode() if isinstance(string, bytes) else string
     words = text.replace(sep.strip() or " ", " ").split()
-    return _gradbook.from_nested(NUMPY, [parse_number(word) for word in words[: count if count >= 0 else None]], dtype, None)
+    return _gradbook.from_nested(
+        NUMPY, [parse_number(word) for word in words[: count if count >= 0 else None]], dtype, None
+    )
 
 
 def fromfile(file: Any, dtype: Any = float, count: int = -1, sep: str = "", offset: int = 0) -> Any:
@@ -135,10 +137,15 @@ def lines_of(source: Any, encoding: str | None) -> list[str]:
     if isinstance(source, (str, os.PathLike)):
         unpack = _gradbook.gunzip if os.fspath(source).endswith(".gz") else bytes
         return parse_file(source, lambda data: unpack(data).decode(encoding or "utf-8-sig")).splitlines()
-    return [(line.decode(encoding or "utf-8") if isinstance(line, bytes) else line).removeprefix("\ufeff") for line in source]
+    return [
+        (line.decode(encoding or "utf-8") if isinstance(line, bytes) else line).removeprefix("\ufeff")
+        for line in source
+    ]
 
 
-def table_of(numbered: Any, comments: Any, delimiter: str | None, usecols: Any, max_rows: int | None, convert: Any) -> list[list[Any]]:
+def table_of(
+    numbered: Any, comments: Any, delimiter: str | None, usecols: Any, max_rows: int | None, convert: Any
+) -> list[list[Any]]:
     rows: list[list[Any]] = []
     for number, line in numbered:
         for mark in [comments] if isinstance(comments, str) else comments or ():
@@ -149,7 +156,12 @@ def table_of(numbered: Any, comments: Any, delimiter: str | None, usecols: Any, 
             continue
         words = line.rstrip("\r\n").split(delimiter)
         try:
-            rows.append([convert(column, words[column]) for column in (range(len(words)) if usecols is None else as_tuple(usecols))])
+            rows.append(
+                [
+                    convert(column, words[column])
+                    for column in (range(len(words)) if usecols is None else as_tuple(usecols))
+                ]
+            )
         except (ValueError, IndexError) as error:
             raise ValueError(f"line {number}: {error}") from None
         if len(rows[-1]) != len(rows[0]):
@@ -169,29 +181,71 @@ def converter_for(converters: Any, column: int) -> Any:
     return converters if callable(converters) else (converters or {}).get(column, parse_number)
 
 
-def loadtxt(fname: Any, dtype: Any = float, comments: Any = "#", delimiter: str | None = None, converters: Any = None, skiprows: int = 0, usecols: Any = None, unpack: bool = False, ndmin: int = 0, encoding: str | None = None, max_rows: int | None = None) -> Any:
+def loadtxt(
+    fname: Any,
+    dtype: Any = float,
+    comments: Any = "#",
+    delimiter: str | None = None,
+    converters: Any = None,
+    skiprows: int = 0,
+    usecols: Any = None,
+    unpack: bool = False,
+    ndmin: int = 0,
+    encoding: str | None = None,
+    max_rows: int | None = None,
+) -> Any:
     numbered = list(enumerate(lines_of(fname, encoding), 1))[skiprows:]
-    rows = table_of(numbered, comments, delimiter, usecols, max_rows, lambda column, word: converter_for(converters, column)(word))
+    rows = table_of(
+        numbered, comments, delimiter, usecols, max_rows, lambda column, word: converter_for(converters, column)(word)
+    )
     return shaped(rows, dtype, ndmin, unpack)
 
 
-def genfromtxt(fname: Any, dtype: Any = float, comments: Any = "#", delimiter: str | None = None, skip_header: int = 0, skip_footer: int = 0, converters: Any = None, filling_values: float | None = None, usecols: Any = None, unpack: bool = False, max_rows: int | None = None, encoding: str | None = None, ndmin: int = 0) -> Any:
+def genfromtxt(
+    fname: Any,
+    dtype: Any = float,
+    comments: Any = "#",
+    delimiter: str | None = None,
+    skip_header: int = 0,
+    skip_footer: int = 0,
+    converters: Any = None,
+    filling_values: float | None = None,
+    usecols: Any = None,
+    unpack: bool = False,
+    max_rows: int | None = None,
+    encoding: str | None = None,
+    ndmin: int = 0,
+) -> Any:
     def convert(column: int, word: str) -> Any:
         try:
             return converter_for(converters, column)(word)
         except ValueError:
             return filling_values if filling_values is not None else math.nan if dtype_of(dtype).kind == "f" else -1
 
-    rows = table_of(list(enumerate(lines_of(fname, encoding), 1))[skip_header:], comments, delimiter, usecols, max_rows, convert)
+    rows = table_of(
+        list(enumerate(lines_of(fname, encoding), 1))[skip_header:], comments, delimiter, usecols, max_rows, convert
+    )
     return shaped(rows[: len(rows) - skip_footer], dtype, ndmin, unpack)
 
 
-def savetxt(fname: Any, X: Any, fmt: Any = "%.18e", delimiter: str = " ", newline: str = "\n", header: str = "", footer: str = "", comments: str = "# ", encoding: str | None = None) -> None:
+def savetxt(
+    fname: Any,
+    X: Any,
+    fmt: Any = "%.18e",
+    delimiter: str = " ",
+    newline: str = "\n",
+    header: str = "",
+    footer: str = "",
+    comments: str = "# ",
+    encoding: str | None = None,
+) -> None:
     table = coerce(X)
     if table.ndim not in (1, 2):
         raise ValueError(f"savetxt: needs one or two axes, not shape {table.shape}")
     table = table[:, None] if table.ndim == 1 else table
-    pattern = delimiter.join(fmt if not isinstance(fmt, str) else [fmt] * (table.shape[1] if fmt.count("%") == 1 else 1))
+    pattern = delimiter.join(
+        fmt if not isinstance(fmt, str) else [fmt] * (table.shape[1] if fmt.count("%") == 1 else 1)
+    )
     before, after = ([comments + line for line in text.split("\n")] if text else [] for text in (header, footer))
     text = "".join(line + newline for line in (*before, *(pattern % tuple(row) for row in table.tolist()), *after))
     if isinstance(fname, io.TextIOBase):

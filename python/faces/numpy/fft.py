@@ -50,7 +50,10 @@ def irfft(a: Any, n: int | None = None, axis: int = -1, norm: str | None = None)
     pair = together(*parts(a), floats=True)
     n = 2 * (pair[0].shape[axis] - 1) if n is None else n
     halves = (_resized(part, n // 2 + 1, axis) for part in pair)
-    whole = (ops.concatenate([half, sign * flip(half[..., 1 : (n + 1) // 2], -1)], -1) for half, sign in zip(halves, (1, -1), strict=True))
+    whole = (
+        ops.concatenate([half, sign * flip(half[..., 1 : (n + 1) // 2], -1)], -1)
+        for half, sign in zip(halves, (1, -1), strict=True)
+    )
     return swapaxes(ifft(joined(*whole), n, -1, norm).real, axis, -1)
 
 

@@ -96,7 +96,9 @@ class Generator(Sampler):
         return moveaxis(shuffled.reshape(lines.shape), -1, axis)
 
     def _swaps(self, items: Any, lasts: Any) -> None:
-        for last, other in zip(lasts, self._integers(0, on_host(lasts, "int64"), len(lasts), int, True).tolist(), strict=True):
+        for last, other in zip(
+            lasts, self._integers(0, on_host(lasts, "int64"), len(lasts), int, True).tolist(), strict=True
+        ):
             items[last], items[other] = items[other], items[last]
 
     def _distinct(self, population: int, count: int) -> Any:

@@ -10,14 +10,24 @@ from _arrays.layout import broadcast_arrays
 from _gradbook_unsupported import missing_from
 
 TestCase = unittest.TestCase
-assert_raises, assert_raises_regex, assert_warns = TestCase().assertRaises, TestCase().assertRaisesRegex, TestCase().assertWarns
+assert_raises, assert_raises_regex, assert_warns = (
+    TestCase().assertRaises,
+    TestCase().assertRaisesRegex,
+    TestCase().assertWarns,
+)
 __getattr__ = missing_from(__name__)
 
 
 def compare(holds: Any, actual: Any, desired: Any, claim: str, err_msg: str, verbose: bool) -> None:
     if iscomplexobj(actual) or iscomplexobj(desired):
         for part in ("real", "imag"):
-            compare(holds, *(getattr(each if iscomplexobj(each) else coerce(each), part) for each in (actual, desired)), claim, err_msg, verbose)
+            compare(
+                holds,
+                *(getattr(each if iscomplexobj(each) else coerce(each), part) for each in (actual, desired)),
+                claim,
+                err_msg,
+                verbose,
+            )
         return
     a, b = (coerce(each)._converted(NUMPY, None, None) for each in (actual, desired))
     if a.ndim and b.ndim and a.shape != b.shape:
@@ -27,7 +37,11 @@ def compare(holds: Any, actual: Any, desired: Any, claim: str, err_msg: str, ver
         if not wrong.any():
             return
         problem = f"Mismatched elements: {wrong.sum()} / {coerce(wrong).size}"
-    raise AssertionError("\n".join(["", f"Arrays are not {claim}", err_msg, problem, *([f" ACTUAL: {a!r}", f" DESIRED: {b!r}"] * verbose)]))
+    raise AssertionError(
+        "\n".join(
+            ["", f"Arrays are not {claim}", err_msg, problem, *([f" ACTUAL: {a!r}", f" DESIRED: {b!r}"] * verbose)]
+        )
+    )
 
 
 def assert_(val: Any, msg: str = "") -> None:
@@ -39,19 +53,45 @@ def assert_array_equal(actual: Any, desired: Any, err_msg: str = "", verbose: bo
     compare(lambda a, b: (a == b) | ops.isnan(a) & ops.isnan(b), actual, desired, "equal", err_msg, verbose)
 
 
-def assert_allclose(actual: Any, desired: Any, rtol: float = 1e-7, atol: float = 0, equal_nan: bool = True, err_msg: str = "", verbose: bool = True) -> None:
-    compare(lambda a, b: isclose(a, b, rtol, atol, equal_nan), actual, desired, f"equal to rtol={rtol:g}, atol={atol:g}", err_msg, verbose)
+def assert_allclose(
+    actual: Any,
+    desired: Any,
+    rtol: float = 1e-7,
+    atol: float = 0,
+    equal_nan: bool = True,
+    err_msg: str = "",
+    verbose: bool = True,
+) -> None:
+    compare(
+        lambda a, b: isclose(a, b, rtol, atol, equal_nan),
+        actual,
+        desired,
+        f"equal to rtol={rtol:g}, atol={atol:g}",
+        err_msg,
+        verbose,
+    )
 
 
 def assert_almost_equal(actual: Any, desired: Any, decimal: int = 7, err_msg: str = "", verbose: bool = True) -> None:
-    compare(lambda a, b: isclose(a, b, 0, 1.5 * 10.0**-decimal, True), actual, desired, f"equal to {decimal} decimals", err_msg, verbose)
+    compare(
+        lambda a, b: isclose(a, b, 0, 1.5 * 10.0**-decimal, True),
+        actual,
+        desired,
+        f"equal to {decimal} decimals",
+        err_msg,
+        verbose,
+    )
 
 
-def assert_array_almost_equal(actual: Any, desired: Any, decimal: int = 6, err_msg: str = "", verbose: bool = True) -> None:
+def assert_array_almost_equal(
+    actual: Any, desired: Any, decimal: int = 6, err_msg: str = "", verbose: bool = True
+) -> None:
     assert_almost_equal(actual, desired, decimal, err_msg, verbose)
 
 
-def assert_approx_equal(actual: float, desired: float, significant: int = 7, err_msg: str = "", verbose: bool = True) -> None:
+def assert_approx_equal(
+    actual: float, desired: float, significant: int = 7, err_msg: str = "", verbose: bool = True
+) -> None:
     assert_allclose(actual, desired, 10.0 ** (1 - significant), 0, True, err_msg, verbose)
 
 

@@ -20,7 +20,9 @@ PINF, NINF, NZERO, PZERO = inf, -inf, -0.0, 0.0
 
 _public = _arrays.namespace(_NP) | {name: getattr(_differences, name) for name in _differences.__all__}
 _public |= {name: getattr(_scalars, name) for name in "bool_ float16 float32 float64 int8 int32 int64 uint8".split()}
-_public |= {name: getattr(_dtypes, name) for name in "dtype finfo iinfo min_scalar_type promote_types result_type".split()}
+_public |= {
+    name: getattr(_dtypes, name) for name in "dtype finfo iinfo min_scalar_type promote_types result_type".split()
+}
 globals().update(_public, bool=bool)
 
 __all__ = [*_public, "e", "inf", "nan", "ndarray", "newaxis", "pi", "random", "set_printoptions"]

@@ -30,7 +30,9 @@ class ndarray(Methods, NDArray):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         extras = [f"shape={self.shape}"] * (self.size == 0 and self.shape != (0,))
-        extras += [f"dtype={self.dtype}"] * (self._dtype_name not in ("float32", "bool") or self.size == 0 and self.dtype == bool)
+        extras += [f"dtype={self.dtype}"] * (
+            self._dtype_name not in ("float32", "bool") or self.size == 0 and self.dtype == bool
+        )
         return printing.representation(self, extras + [f"ctx={self.ctx}"] * (self.ctx.device_type != "cpu"))
 
     def __str__(self) -> str:

@@ -19,7 +19,9 @@ def in_float64(function: Any) -> Any:
     """MXNet leaves these functions to NumPy, which computes them in float64."""
 
     def widened(*args: Any, **kwargs: Any) -> Any:
-        wide = (ops.cast(each, "float64") if isinstance(each, Array) and each.dtype.kind == "f" else each for each in args)
+        wide = (
+            ops.cast(each, "float64") if isinstance(each, Array) and each.dtype.kind == "f" else each for each in args
+        )
         return function(*wide, **kwargs)
 
     widened.__name__, widened.__wrapped__ = function.__name__, function  # type: ignore[attr-defined]

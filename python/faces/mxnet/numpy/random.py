@@ -24,11 +24,15 @@ def _on_device(draw: Any, first: Any, second: Any, size: Any, dtype: Any, ctx: A
     return into(out, draw(first, second, size, dtype or "float32", dialect=NP, ctx=_place(ctx, out, first, second)))
 
 
-def uniform(low: Any = 0.0, high: Any = 1.0, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
+def uniform(
+    low: Any = 0.0, high: Any = 1.0, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None
+) -> Any:
     return _on_device(ops.uniform, low, high, size, dtype, ctx, out)
 
 
-def normal(loc: Any = 0.0, scale: Any = 1.0, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
+def normal(
+    loc: Any = 0.0, scale: Any = 1.0, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None
+) -> Any:
     return _on_device(ops.normal, loc, scale, size, dtype, ctx, out)
 
 
@@ -40,11 +44,15 @@ def randn(*size: int, **options: Any) -> Any:
     return normal(0.0, 1.0, size, **options)
 
 
-def lognormal(mean: Any = 0.0, sigma: Any = 1.0, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
+def lognormal(
+    mean: Any = 0.0, sigma: Any = 1.0, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None
+) -> Any:
     return into(out, ops.exp(normal(mean, sigma, size, dtype, _place(ctx, out))))
 
 
-def randint(low: int, high: int | None = None, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
+def randint(
+    low: int, high: int | None = None, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None
+) -> Any:
     bounds = (0, low) if high is None else (low, high)
     return into(out, sampling.randint(*bounds, size, _place(ctx, out), dtype or "int64"))
 
@@ -119,7 +127,10 @@ def choice(a: Any, size: Any = None, replace: bool = True, p: Any = None, ctx: A
     is_count = coerce(a).ndim == 0
     drawn = EngineSampler().choice(a if is_count else len(a), size, replace, p)
     positions = coerce(drawn)._converted(NP, "int64", _place(ctx, out, a, p))
-    return into(out, positions if is_count else ops.take(a if isinstance(a, Array) else coerce(a), positions, 0, "clip", dialect=NP))
+    return into(
+        out,
+        positions if is_count else ops.take(a if isinstance(a, Array) else coerce(a), positions, 0, "clip", dialect=NP),
+    )
 
 
 def shuffle(x: Any) -> None:

@@ -16,7 +16,9 @@ def seed(seed: int, ctx: Any = "all") -> None:
     _seed(seed, ctx)
 
 
-def bernoulli(prob: Any = None, logit: Any = None, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
+def bernoulli(
+    prob: Any = None, logit: Any = None, size: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None
+) -> Any:
     if (prob is None) == (logit is None):
         raise ValueError("bernoulli: give either prob or logit")
     chance = ops.sigmoid(coerce(logit * 1.0)) if prob is None else coerce(prob)
