@@ -64,6 +64,19 @@ class AgainstPython(unittest.TestCase):
             for result in (nd.ones(1) * scalar, scalar * nd.ones(1), scalar * np.ones(1)):
                 self.assertEqual((result.tolist(), result.dtype), ([2], numpy.float32))
 
+    def test_scalars_behave_as_numpys_do(self):
+        self.assertEqual([0] * numpy.int64(2) + numpy.int32(1) * [1], [0, 0, 1])
+        self.assertFalse(~(numpy.float64(1) < 2))
+        self.assertEqual(sorted({numpy.float64(2), 2.0, numpy.float32(1)}), [1, 2])
+        self.assertEqual(numpy.float64(2) * 1j, 2j)
+        self.assertEqual(np.sin(0.5), math.sin(0.5))
+
+    def test_integers_are_not_silently_wrapped_or_truncated(self):
+        for library in (numpy, np):
+            self.assertEqual((library.array([44], dtype="uint8") == 300).tolist(), [False])
+            self.assertEqual((library.array([44], dtype="uint8") > -1).tolist(), [True])
+        self.assertRaises(ValueError, lambda: numpy.arange(3) ** -1)
+
     def test_a_scalar_is_not_changed_in_place(self):
         first = second = numpy.int32(1)
         second += 1

@@ -18,6 +18,7 @@ from . import (
     polynomials,
     products,
     reductions,
+    scalars,
     statistics,
 )
 from .creation import Creator
@@ -29,6 +30,7 @@ from .ufuncs import mixed_operation, ufuncs_of
 
 _gradbook.register_basics(ENGINE_ERRORS, [each.type for each in DTYPES], lambda like: dtype(like).name, mixed_operation)
 _gradbook.register_dialect(NUMPY, ndarray, DTYPES)
+scalars.TRUTHS += map(scalars.bool_, (False, True))
 
 FAMILIES = (
     *(arithmetic, assembly, binning, comparison, indexing, layout),

@@ -6,17 +6,15 @@ import math
 
 import _gradbook
 from _gradbook import Array
-from _gradbook_unsupported import choice
 
-from .engine import NUMPY, Any, as_tuple, coerce, into, ops, together
+from .engine import NUMPY, Any, as_tuple, check_order, coerce, into, ops, together
 from .layout import moveaxis
 
 
 def ordered(a: Any, order: str | None) -> Any:
     """With `F`, the same elements with the first axis varying fastest in memory."""
-    if choice("order", order, ("C", "F", "A", "K", None)) != "F" or a.ndim < 2:
-        return a
-    return ops.copy(a._transpose(None))._transpose(None)
+    check_order(a, order)
+    return ops.copy(a._transpose(None))._transpose(None) if order == "F" else a
 
 
 class Creator:
@@ -24,7 +22,7 @@ class Creator:
         self._dialect = dialect
         self._float = "float64" if dialect == NUMPY else "float32"
 
-    def _finished(self, a: Array, dtype: Any, ctx: Any) -> Any:
+    def _finished(self, a: Any, dtype: Any, ctx: Any) -> Any:
         return coerce(a)._converted(self._dialect, self._float if dtype is None else dtype, ctx)
 
     def array(
@@ -34,7 +32,7 @@ class Creator:
         ctx: Any = None,
         *,
         copy: bool | None = True,
-        order: str | None = "K",
+        order: str | None = None,
         ndmin: int = 0,
     ) -> Any:
         """An array of the given elements. In `mxnet.np` it is float32, unless the source has a dtype."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import _gradbook
 from _gradbook import Array, coerce
 from _gradbook import together as together
+from _gradbook_unsupported import choice
 
 from .errors import AxisError
 
@@ -67,6 +68,12 @@ def into(out: Array | None, result: Any) -> Any:
 def viewed(view: Any) -> Any:
     """NumPy gives views where MXNet gives copies."""
     return view if not isinstance(view, Array) or view._dialect == NUMPY else ops.copy(view)
+
+
+def check_order(a: Array, order: str | None) -> None:
+    """Only `numpy` has other memory orders than rows."""
+    if choice("order", order, ("C", "F", "A", "K", None)) not in ("C", None) and a._dialect != NUMPY:
+        raise NotImplementedError(f"order={order!r} is not supported for MXNet's arrays")
 
 
 def as_tuple(values: Any) -> tuple[Any, ...]:

@@ -98,7 +98,7 @@ class ndarray(Methods):
 
     @property
     def data(self) -> memoryview:
-        return memoryview(self)  # type: ignore[arg-type]
+        return memoryview(self)
 
     def astype(self, dtype: Any, *args: Any, **kwargs: Any) -> Any:
         if dtype in COMPLEX:

@@ -17,8 +17,8 @@ from .layout import expand_dims, moveaxis, swapaxes
 from .products import dot, matmul
 
 __all__ = """
-    LinAlgError cholesky cond det eig eigh eigvals eigvalsh inv lstsq matmul matrix_power matrix_rank multi_dot norm pinv
-    qr slogdet solve svd svdvals tensorinv tensorsolve
+    LinAlgError cholesky cond det eig eigh eigvals eigvalsh inv lstsq matmul matrix_power matrix_rank multi_dot norm
+    pinv qr slogdet solve svd svdvals tensorinv tensorsolve
 """.split()
 
 EighResult = namedtuple("EighResult", "eigenvalues eigenvectors")

@@ -6,7 +6,7 @@ from _gradbook import Array
 
 from . import arithmetic, assembly, indexing, layout, ordering, products, reductions
 from .dtypes import can_cast
-from .engine import Any, as_tuple, filled, ops, together
+from .engine import Any, as_tuple, check_order, filled, ops, together
 
 
 class Methods(Array):
@@ -62,6 +62,7 @@ class Methods(Array):
         return ops.copy(layout.ravel(self, order))
 
     def copy(self, order: str = "C") -> Any:
+        check_order(self, order)
         return self.astype(self.dtype, order)
 
     def astype(

@@ -9,7 +9,8 @@ from .engine import Any, as_tuple, axes_of, beside, coerce, counting, filled, fl
 from .layout import moveaxis, ravel
 
 __all__ = """
-    argpartition argsort in1d intersect1d isin lexsort msort partition searchsorted setdiff1d setxor1d sort union1d unique
+    argpartition argsort in1d intersect1d isin lexsort msort partition searchsorted setdiff1d setxor1d sort
+    union1d unique
 """.split()
 
 KINDS = (None, "quicksort", "mergesort", "heapsort", "stable")

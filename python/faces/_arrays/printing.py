@@ -79,15 +79,15 @@ def array_str(
     )
 
 
-def representation(a: Any, extras: list[str], *options: Any) -> str:
+def representation(
+    a: Any, extras: list[str], width: int | None = None, precision: int | None = None, suppress: bool | None = None
+) -> str:
     """`array(elements, extras)`, with the extras on a line of their own if they do not fit."""
-    body = "array(" + array2string(a, *options, separator=", ", prefix="array(", suffix=")")
+    body = "array(" + array2string(a, width, precision, suppress, ", ", "array(", suffix=")")
     if not extras:
         return body + ")"
     tail = ", ".join(extras) + ")"
-    fits = len(body.rpartition("\n")[2]) + 2 + len(tail) <= (
-        options[0] if options and options[0] else OPTIONS["linewidth"]
-    )
+    fits = len(body.rpartition("\n")[2]) + 2 + len(tail) <= (width or OPTIONS["linewidth"])
     return body + (", " if fits else ",\n      ") + tail
 
 

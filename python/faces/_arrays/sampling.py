@@ -144,6 +144,8 @@ class Sampler:
 
     def multinomial(self, n: int, pvals: Any, size: Any = None) -> Any:
         chances, shape = on_host(pvals).tolist(), () if size is None else as_tuple(size)
+        if not chances:
+            return on_host([], "int64")._reshape((*shape, 0))
         if min(chances) < 0 or not sum(chances[:-1]) <= 1 + 1e-6:
             raise ValueError("multinomial: pvals must not be negative, nor sum to more than 1")
         left, rest, counts = on_host(n, "int64")._broadcast(shape), 1.0, []

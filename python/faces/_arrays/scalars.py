@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numbers
+
 import _gradbook
 from _gradbook import Array
 
@@ -28,14 +30,35 @@ class generic:
         return type(self), (self.item(),)
 
 
-def abstract(name: str, base: type) -> Any:
-    return type(name, (base,), {"__slots__": (), "__module__": "numpy"})
+class number(generic):
+    __slots__ = ()
 
 
-number = abstract("number", generic)
-integer, inexact = abstract("integer", number), abstract("inexact", number)
-signedinteger, unsignedinteger = abstract("signedinteger", integer), abstract("unsignedinteger", integer)
-floating, complexfloating = abstract("floating", inexact), abstract("complexfloating", inexact)
+class integer(number):
+    __slots__ = ()
+
+
+class signedinteger(integer):
+    __slots__ = ()
+
+
+class unsignedinteger(integer):
+    __slots__ = ()
+
+
+class inexact(number):
+    __slots__ = ()
+
+
+class floating(inexact):
+    __slots__ = ()
+
+
+class complexfloating(inexact):
+    """Its subclasses only name dtypes. One complex number is always Python's own."""
+
+    def __new__(cls, value: Any = 0) -> Any:
+        return complex(value)
 
 
 def construct(name: str, value: Any) -> Any:
@@ -102,14 +125,11 @@ float16, float32 = boxed("float16", floating), boxed("float32", floating)
 
 
 class complex64(complexfloating):
-    """Only the name of a dtype. One complex number is always Python's own."""
-
-    def __new__(cls, value: Any = 0) -> Any:
-        return complex(value)
+    """Two float32."""
 
 
 class complex128(complexfloating):
-    __doc__, __new__ = complex64.__doc__, complex64.__new__
+    """Two float64."""
 
 
 class float64(floating, float):
@@ -129,11 +149,17 @@ class float64(floating, float):
     def __format__(self, spec: str) -> str:
         return float.__format__(self, spec) if spec else str(self)
 
-    def __round__(self, digits: int | None = None) -> Any:
+    def __round__(self, digits: Any = None) -> Any:
         return round(self.item()) if digits is None else float64(round(self.item(), digits))
 
     def __neg__(self) -> Any:
         return _gradbook.scalar(float.__neg__(self), "float64")
+
+    def __pos__(self) -> Any:
+        return self
+
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
 
     def __abs__(self) -> Any:
         return _gradbook.scalar(float.__abs__(self), "float64")
@@ -150,9 +176,12 @@ def as_numpy_does(name: str) -> Any:
             result = plain(self, other)
         except ArithmeticError:
             result = None
+        if type(result) is bool:
+            return TRUTHS[result]
         if type(result) is float:
             return _gradbook.scalar(result, "float64")
-        return getattr(coerce(self), name)(other)
+        is_known = isinstance(other, (int, float, list, tuple))
+        return getattr(coerce(self), name)(other) if is_known else NotImplemented
 
     return method
 
@@ -160,3 +189,11 @@ def as_numpy_does(name: str) -> Any:
 for operation in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
     for special in (f"__{operation}__", f"__r{operation}__"):
         setattr(float64, special, as_numpy_does(special))
+for operation in ("lt", "le", "gt", "ge", "eq", "ne"):
+    setattr(float64, f"__{operation}__", as_numpy_does(f"__{operation}__"))
+
+# False_ and True_, which can be made only once the engine knows these classes.
+TRUTHS: list[Any] = []
+
+numbers.Integral.register(integer)
+numbers.Real.register(floating)

@@ -26,7 +26,7 @@ class Context:
 
     def __init__(self, device_type: str | Context, device_id: int = 0) -> None:
         if isinstance(device_type, Context):
-            device_type, device_id = device_type.device_type, device_type.device_id
+            device_id, device_type = device_type.device_id, device_type.device_type
         if device_type not in self.devstr2type or not 0 <= device_id < KIND_STEP:
             raise ValueError(f"there is no context {device_type}({device_id})")
         self.device_type: str = device_type

@@ -46,7 +46,7 @@ _public |= {
 _public |= {name: getattr(_dtypes, name) for name in _DTYPE_NAMES.split()}
 _public |= {name: getattr(module, name) for module in (_printing, _conveniences, _files) for name in module.__all__}
 _public |= {name: _complex_rules.extended(name, _public[name]) for name in _complex_rules.RULES}
-_public |= {"True_": _scalars.bool_(True), "False_": _scalars.bool_(False)}
+_public |= {"True_": _scalars.TRUTHS[True], "False_": _scalars.TRUTHS[False]}
 globals().update(
     _public,
     complex=_builtins.complex,

@@ -47,7 +47,8 @@ def without_dtype(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[list[A
 
 def linear(function: Any, a: Any, *args: Any, **kwargs: Any) -> Any:
     rest, dtype = without_dtype(args, kwargs)
-    return joined(*(function(part, *rest, **kwargs) for part in parts(a)), dtype)
+    real, imag = (function(part, *rest, **kwargs) for part in parts(a))
+    return joined(real, imag, dtype)
 
 
 def joining(function: Any, arrays: Any, *args: Any, **kwargs: Any) -> Any:
@@ -129,7 +130,7 @@ OPERATIONS: dict[str, Any] = {
     "square": lambda z: power(z, 2),
     "isnan": lambda z: ops.logical_or(*(ops.isnan(coerce(part)) for part in parts(z))),
     "isfinite": lambda z: ops.logical_and(*(ops.isfinite(coerce(part)) for part in parts(z))),
-    "astype": lambda z, dtype: joined(*map(copy, parts(z)), COMPLEX[dtype == COMPLEX[1]]),
+    "astype": lambda z, dtype: linear(copy, z, dtype=COMPLEX[dtype == COMPLEX[1]]),
     **{"divide": quotient, "power": power, "abs": magnitude, "exp": exponential, "log": logarithm, "sqrt": square_root},
 }
 
@@ -140,6 +141,9 @@ def operate(name: str, *operands: Any) -> Any:
     return OPERATIONS[name](*operands)
 
 
+LINEAR_METHODS = "copy cumsum diagonal flatten mean ravel repeat reshape squeeze sum swapaxes take trace transpose"
+
+
 class ComplexArray:
     __hash__ = None  # type: ignore[assignment]
 
@@ -148,10 +152,7 @@ class ComplexArray:
         self.shape, self.ndim, self.size, self.dtype = real.shape, real.ndim, real.size, COMPLEX[real.itemsize == 8]
 
     def __getattr__(self, name: str) -> Any:
-        if (
-            name
-            not in "copy cumsum diagonal flatten mean ravel repeat reshape squeeze sum swapaxes take trace transpose".split()
-        ):
+        if name not in LINEAR_METHODS.split():
             raise missing("complex ndarray", name)
         return lambda *args, **kwargs: linear(
             lambda part, *rest, **options: getattr(part, name)(*rest, **options), self, *args, **kwargs

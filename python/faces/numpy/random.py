@@ -17,7 +17,7 @@ def words_of(seed: Any) -> list[int]:
     """The 32-bit words of each integer in the seed, low ones first."""
     if seed is None:
         return [int.from_bytes(os.urandom(4)) for _ in range(4)]
-    if isinstance(seed, (list, tuple)) or getattr(seed, "ndim", 0):
+    if isinstance(seed, (list, tuple)) or getattr(seed, "ndim", 0) > 0:
         return [word for each in seed for word in words_of(each)]
     if not hasattr(seed, "__index__"):
         raise TypeError(f"a seed must be an integer or a sequence of them, not {type(seed).__name__}")

@@ -21,13 +21,8 @@ __getattr__ = missing_from(__name__)
 def compare(holds: Any, actual: Any, desired: Any, claim: str, err_msg: str, verbose: bool) -> None:
     if iscomplexobj(actual) or iscomplexobj(desired):
         for part in ("real", "imag"):
-            compare(
-                holds,
-                *(getattr(each if iscomplexobj(each) else coerce(each), part) for each in (actual, desired)),
-                claim,
-                err_msg,
-                verbose,
-            )
+            first, second = (getattr(each if iscomplexobj(each) else coerce(each), part) for each in (actual, desired))
+            compare(holds, first, second, claim, err_msg, verbose)
         return
     a, b = (coerce(each)._converted(NUMPY, None, None) for each in (actual, desired))
     if a.ndim and b.ndim and a.shape != b.shape:

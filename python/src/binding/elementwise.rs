@@ -21,7 +21,8 @@ type Tensors = SmallVec<[Tensor; 2]>;
 
 /// The operands as tensors of one dtype and device, and the dialect of the result. With `floats`, that dtype
 /// is a float. `None` if an operand is of no kind that the dialect computes with.
-pub fn promoted(
+fn promoted(
+    name: &str,
     values: &[&PyObject],
     least: Dialect,
     floats: bool,
@@ -49,7 +50,14 @@ pub fn promoted(
             return Ok(None);
         });
     }
-    let dtype = common_dtype(&given, dialect, floats).raise(vm)?;
+    let mut dtype = common_dtype(&given, dialect, floats).raise(vm)?;
+    // A comparison with a number that the dtype cannot hold still has an answer.
+    if dtype.is_integer()
+        && given.iter().any(|operand| matches!(operand, Given::Number(number) if !nested::fits(*number, dtype)))
+        && (name.starts_with("less") || name.starts_with("greater") || name.ends_with("equal"))
+    {
+        dtype = DType::F64;
+    }
     let tensors = given.into_iter().map(|operand| match operand {
         Given::Tensor(tensor) if tensor.dtype() == dtype => Ok(tensor),
         Given::Tensor(tensor) => tensor.cast(dtype).raise(vm),
@@ -58,7 +66,14 @@ pub fn promoted(
             Tensor::full(number, dtype, &[], device).raise(vm)
         }
     });
-    Ok(Some((dialect, tensors.collect::<PyResult<_>>()?)))
+    let tensors: Tensors = tensors.collect::<PyResult<_>>()?;
+    if dialect == Dialect::Numpy && dtype.is_integer() && name == "power" {
+        let is_negative = tensors[1].lt(0.0).and_then(|negative| ops::any(&negative, None, false)?.item());
+        if is_negative.raise(vm)? == Scalar::Bool(true) {
+            return Err(vm.new_value_error("integers to negative integer powers are not allowed"));
+        }
+    }
+    Ok(Some((dialect, tensors)))
 }
 
 /// As [`promoted`], for anything that [`nested::coerce`] takes, and as new arrays.
@@ -67,7 +82,7 @@ pub fn together(values: Vec<PyObjectRef>, floats: bool, vm: &VirtualMachine) -> 
         |value: PyObjectRef| if convert::number(&value, vm)?.is_some() { Ok(value) } else { nested::coerce(value, vm) };
     let values = values.into_iter().map(coerced).collect::<PyResult<Vec<_>>>()?;
     let Some((dialect, tensors)) =
-        promoted(&values.iter().map(|value| &**value).collect::<Vec<_>>(), Dialect::Numpy, floats, vm)?
+        promoted("", &values.iter().map(|value| &**value).collect::<Vec<_>>(), Dialect::Numpy, floats, vm)?
     else {
         return Err(vm.new_type_error("expected arrays or numbers"));
     };
@@ -111,8 +126,16 @@ pub struct Binary {
 
 fn compute(op: Binary, a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult<Option<(Dialect, Tensor)>> {
     let is_nd = |value: &PyObject| value.downcast_ref::<PyArray>().is_some_and(|array| array.dialect == Dialect::Nd);
+    let is_count = |value: &PyObject| {
+        value.downcast_ref::<PyArray>().is_some_and(|array| matches!(array.scalar, Some(Scalar::Int(_))))
+    };
+    let is_repeatable = |value: &PyObject| value.downcastable::<PyList>() || value.downcastable::<PyTuple>();
+    // `[0] * count` repeats the list, also where the count is one of NumPy's integers.
+    if (is_repeatable(a) && is_count(b) || is_count(a) && is_repeatable(b)) && op.name == "multiply" {
+        return Ok(None);
+    }
     let floats = op.name == "divide" && !is_nd(a) && !is_nd(b);
-    let Some((dialect, operands)) = promoted(&[a, b], Dialect::Numpy, floats, vm)? else { return Ok(None) };
+    let Some((dialect, operands)) = promoted(op.name, &[a, b], Dialect::Numpy, floats, vm)? else { return Ok(None) };
     let result =
         (op.run)(&operands[0], &operands[1]).and_then(|result| in_dialect(result, operands[0].dtype(), dialect));
     Ok(Some((dialect, result.raise(vm)?)))
@@ -214,7 +237,11 @@ impl Callable for PyElementwise {
         }
         let out = args.kwargs.get("out").filter(|out| !vm.is_none(out)).cloned();
         let values: SmallVec<[&PyObject; 2]> = args.args.iter().map(|value| &**value).collect();
-        let Some((dialect, operands)) = promoted(&values, this.dialect, this.floats, vm)? else {
+        // For Python numbers, MXNet's functions give a Python number, with all its precision.
+        let of_numbers = this.dialect != Dialect::Numpy
+            && values.iter().all(|value| matches!(convert::number(value, vm), Ok(Some(_))));
+        let least = if of_numbers { Dialect::Numpy } else { this.dialect };
+        let Some((dialect, operands)) = promoted(name, &values, least, this.floats, vm)? else {
             return general(args.clone());
         };
         let dtype = operands.first().map_or(DType::Bool, Tensor::dtype);
@@ -225,13 +252,7 @@ impl Callable for PyElementwise {
         let result = in_dialect(result, dtype, dialect).raise(vm)?;
         match out {
             Some(out) => write_result(PyArray::of(&out, vm)?, &result, vm).map(|()| out),
-            // MXNet's functions give a Python number for Python numbers.
-            None if dialect != Dialect::Numpy
-                && result.rank() == 0
-                && values.iter().all(|value| matches!(convert::number(value, vm), Ok(Some(_)))) =>
-            {
-                Ok(convert::to_number(result.item().raise(vm)?, vm))
-            }
+            None if of_numbers => Ok(convert::to_number(result.item().raise(vm)?, vm)),
             None => dialect.result(Array::new(result), vm),
         }
     }

@@ -94,11 +94,15 @@ pub fn tensor(
     Tensor::from_scalars(&flat.scalars, dtype, &flat.shape, device).raise(vm)
 }
 
+/// False for an integer beyond an integer dtype's range.
+pub fn fits(scalar: Scalar, dtype: DType) -> bool {
+    let is_checked = dtype.is_integer() && matches!(scalar, Scalar::Int(_) | Scalar::Unsigned(_));
+    !is_checked || Scalar::from_bits(scalar.to_bits(dtype), dtype) == scalar
+}
+
 /// NumPy refuses a Python integer that its dtype cannot hold, where MXNet wraps it.
 pub fn check_fits(scalar: Scalar, dtype: DType, dialect: Dialect, vm: &VirtualMachine) -> PyResult<()> {
-    let is_checked =
-        dialect == Dialect::Numpy && dtype.is_integer() && matches!(scalar, Scalar::Int(_) | Scalar::Unsigned(_));
-    if is_checked && Scalar::from_bits(scalar.to_bits(dtype), dtype) != scalar {
+    if dialect == Dialect::Numpy && !fits(scalar, dtype) {
         let number = convert::to_number(scalar, vm).str(vm)?;
         return Err(vm.new_overflow_error(format!("Python integer {number} out of bounds for {dtype}")));
     }

@@ -14,14 +14,26 @@ create = Creator(NP)
 
 
 @operator("arange")
-def arange(start: float, stop: float | None = None, step: float = 1.0, repeat: int = 1, infer_range: None = None, ctx: Any = None, dtype: Any = None) -> Any:
+def arange(
+    start: float,
+    stop: float | None = None,
+    step: float = 1.0,
+    repeat: int = 1,
+    infer_range: None = None,
+    ctx: Any = None,
+    dtype: Any = None,
+) -> Any:
     choice("infer_range", infer_range, (None, False))
-    whole = [int(each) if isinstance(each, float) and each.is_integer() else each for each in (start, stop, step)]
-    return ops.repeat(create.arange(*whole, dtype, ctx), repeat, 0)
+    start, end, step = (
+        int(each) if isinstance(each, float) and each.is_integer() else each for each in (start, stop or 0, step)
+    )
+    return ops.repeat(create.arange(start, None if stop is None else end, step, dtype, ctx), repeat, 0)
 
 
 @operator("contrib.arange_like", npx="arange_like")
-def arange_like(data: Any, start: float = 0, step: float = 1, repeat: int = 1, ctx: Any = None, axis: int | None = None) -> Any:
+def arange_like(
+    data: Any, start: float = 0, step: float = 1, repeat: int = 1, ctx: Any = None, axis: int | None = None
+) -> Any:
     shape = data.shape if axis is None else (data.shape[axis],)
     counter = ops.sequence(0, 1, math.prod(shape), "int64", data if ctx is None else ctx, dialect=NP) // repeat
     return ops.cast(ops.cast(counter, "float32") * step + start, data.dtype)._reshape(shape)

@@ -35,7 +35,7 @@ def as_flag(test: Any) -> Any:
 for name in (*UNARY.split(), *ALSO_IN_NPX.split(), *RENAMED, "softsign", "stop_gradient"):
     unary(name, getattr(ops, RENAMED.get(name, name)), name if name in ALSO_IN_NPX.split() else None)
 for name in ("isnan", "isinf", "isfinite"):
-    unary(f"contrib.{name}", lambda data, test=getattr(ops, name): ops.cast(test(data), data.dtype if data.dtype.kind == "f" else "float32"))
+    unary(f"contrib.{name}", as_flag(getattr(ops, name)))
 unary("logical_not", as_flag(ops.logical_not))
 unary("rsqrt", lambda data: 1 / ops.sqrt(data))
 unary("rcbrt", lambda data: 1 / ops.cbrt(data))

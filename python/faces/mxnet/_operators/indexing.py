@@ -67,7 +67,7 @@ def one_hot(indices: Any, depth: int, on_value: float = 1, off_value: float = 0,
 
 
 def flat_positions(indices: Any, shape: Any) -> Any:
-    """The first axis of `indices` holds coordinates in the leading axes of `shape`. Negative ones count from the end."""
+    """The first axis of `indices` holds coordinates in the leading axes of `shape`, which may be negative."""
     if not indices.ndim or len(indices) > len(shape):
         raise BadValue(f"indices of shape {indices.shape} do not fit shape {shape}")
     flat: Any = 0
@@ -112,10 +112,14 @@ def boolean_mask(data: Any, index: Any, axis: int = 0) -> Any:
 
 @operator("contrib.index_copy")
 def index_copy(old_tensor: Any, index_vector: Any, new_tensor: Any) -> Any:
-    return ops.put(old_tensor, indexing.resolved(old_tensor, index_vector, len(old_tensor), "raise"), new_tensor, 0, False)
+    return ops.put(
+        old_tensor, indexing.resolved(old_tensor, index_vector, len(old_tensor), "raise"), new_tensor, 0, False
+    )
 
 
 @operator("contrib.index_array")
 def index_array(data: Any, axes: Any = None) -> Any:
     coordinates = indexing.unravel_index(counting(data, data.size)._reshape(data.shape), data.shape)
-    return moveaxis(ops.stack([coordinates[axis] for axis in (range(data.ndim) if axes is None else as_tuple(axes))], 0), 0, -1)
+    return moveaxis(
+        ops.stack([coordinates[axis] for axis in (range(data.ndim) if axes is None else as_tuple(axes))], 0), 0, -1
+    )

@@ -20,7 +20,14 @@ def argsort(data: Any, axis: int | None = -1, is_ascend: bool = True, dtype: Any
 
 
 @operator("topk", npx="topk")
-def topk(data: Any, axis: int | None = -1, k: int = 1, ret_typ: str = "indices", is_ascend: bool = False, dtype: Any = "float32") -> Any:
+def topk(
+    data: Any,
+    axis: int | None = -1,
+    k: int = 1,
+    ret_typ: str = "indices",
+    is_ascend: bool = False,
+    dtype: Any = "float32",
+) -> Any:
     lines, axis = flat_unless(data, axis)
     order = ops.argsort(lines, axis, not is_ascend, k if k > 0 else None)
     if choice("ret_typ", ret_typ, ("indices", "value", "mask", "both")) == "mask":

@@ -145,7 +145,9 @@ def publish_density(name: str) -> None:
     def density(sample: Any, *args: Any, **kwargs: Any) -> Any:
         names = ("mu", "sigma") if name == "normal" else DISTRIBUTIONS[name][0]
         *parameters, is_log = bound(name, dict.fromkeys((*names, "is_log")), args, kwargs)
-        log = LOG_DENSITIES[name](sample, *(each._reshape(each.shape + (1,) * (sample.ndim - each.ndim)) for each in parameters))
+        log = LOG_DENSITIES[name](
+            sample, *(each._reshape(each.shape + (1,) * (sample.ndim - each.ndim)) for each in parameters)
+        )
         return log if is_log else ops.exp(log)
 
     operator(f"random_pdf_{name}")(density)

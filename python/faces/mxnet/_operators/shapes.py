@@ -53,7 +53,14 @@ def extension_reshape(a: Any, newshape: Any, reverse: bool = False) -> Any:
 
 
 @operator("reshape_like", npx="reshape_like")
-def reshape_like(lhs: Any, rhs: Any, lhs_begin: int | None = None, lhs_end: int | None = None, rhs_begin: int | None = None, rhs_end: int | None = None) -> Any:
+def reshape_like(
+    lhs: Any,
+    rhs: Any,
+    lhs_begin: int | None = None,
+    lhs_end: int | None = None,
+    rhs_begin: int | None = None,
+    rhs_end: int | None = None,
+) -> Any:
     sizes = list(lhs.shape)
     sizes[lhs_begin:lhs_end] = rhs.shape[rhs_begin:rhs_end]
     return lhs._reshape(sizes)

@@ -9,7 +9,9 @@ from .._operators.registry import published as _published
 from . import files, functions, random
 from .ndarray import NDArray
 
-_public = _published(_CLASSIC) | {name: getattr(module, name) for module in (files, functions) for name in module.__all__}
+_public = _published(_CLASSIC) | {
+    name: getattr(module, name) for module in (files, functions) for name in module.__all__
+}
 globals().update(_public)
 NDArray._adopt(_public)
 

@@ -23,7 +23,11 @@ def entry_of(array: Any) -> tuple[tuple[int, ...], list[Any]]:
 
 def save(fname: Any, data: Any) -> None:
     """Save an array, a list of arrays, or a dictionary of them by name."""
-    names, arrays = (list(data), data.values()) if isinstance(data, dict) else ([], data if isinstance(data, (list, tuple)) else [data])
+    names, arrays = (
+        (list(data), data.values())
+        if isinstance(data, dict)
+        else ([], data if isinstance(data, (list, tuple)) else [data])
+    )
     if not all(isinstance(name, str) for name in names):
         raise TypeError("save: the keys must be strings")
     write_file(fname, _gradbook.write_mxnet([entry_of(each) for each in arrays], names, is_np_shape()))

@@ -173,7 +173,8 @@ class NDArray(Array, metaclass=_WithSparse):
         return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
-        return f"\n{printing.array_str(self.asnumpy())}\n<{type(self).__name__} {'x'.join(map(str, self.shape))} @{self.context}>"
+        sizes = "x".join(map(str, self.shape))
+        return f"\n{printing.array_str(self.asnumpy())}\n<{type(self).__name__} {sizes} @{self.context}>"
 
     def __deepcopy__(self, memo: Any) -> Any:
         return self.detach().copy()

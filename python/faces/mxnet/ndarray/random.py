@@ -13,7 +13,8 @@ _operators = published(CLASSIC, "random")
 globals().update(_operators)
 __all__ = [
     *_operators,
-    *"exponential gamma generalized_negative_binomial multinomial negative_binomial normal poisson randint randn uniform".split(),
+    *"exponential gamma generalized_negative_binomial multinomial negative_binomial".split(),
+    *"normal poisson randint randn uniform".split(),
 ]
 __getattr__ = missing_from(__name__)
 
@@ -25,9 +26,9 @@ def _drawn(draw: Any, shape: Any, dtype: Any, ctx: Any, out: Any, takes_arrays: 
     return into(out, draw(out.shape if shape is None and not takes_arrays else shape, dtype or out.dtype, out))
 
 
-def _sample(name: str, parameters: list[Any], *options: Any) -> Any:
+def _sample(name: str, parameters: list[Any], shape: Any, dtype: Any, ctx: Any, out: Any) -> Any:
     takes_arrays = getattr(parameters[0], "ndim", 0) > 0
-    return _drawn(lambda *given: sampling.sample(name, parameters, *given), *options, takes_arrays=takes_arrays)
+    return _drawn(lambda *given: sampling.sample(name, parameters, *given), shape, dtype, ctx, out, takes_arrays)
 
 
 def uniform(low: Any = 0, high: Any = 1, shape: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
@@ -54,11 +55,15 @@ def poisson(lam: Any = 1, shape: Any = None, dtype: Any = None, ctx: Any = None,
     return _sample("poisson", [lam], shape, dtype, ctx, out)
 
 
-def negative_binomial(k: Any = 1, p: Any = 1, shape: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
+def negative_binomial(
+    k: Any = 1, p: Any = 1, shape: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None
+) -> Any:
     return _sample("negative_binomial", [k, p], shape, dtype, ctx, out)
 
 
-def generalized_negative_binomial(mu: Any = 1, alpha: Any = 1, shape: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None) -> Any:
+def generalized_negative_binomial(
+    mu: Any = 1, alpha: Any = 1, shape: Any = None, dtype: Any = None, ctx: Any = None, out: Any = None
+) -> Any:
     return _sample("generalized_negative_binomial", [mu, alpha], shape, dtype, ctx, out)
 
 
