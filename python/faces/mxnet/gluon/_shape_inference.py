@@ -68,7 +68,8 @@ class _Unsettled:
     """Stands for a parameter whose shape is not known yet."""
 
     def __init__(self, parameter: Parameter) -> None:
-        self.parameter = parameter
+        # An array asks for the dtype before it gives way to the reflected operators.
+        self.parameter, self.dtype = parameter, parameter.dtype
 
     def settled(self, shape: tuple[int, ...] | None) -> Any:
         if shape is not None:
