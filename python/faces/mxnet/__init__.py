@@ -20,5 +20,13 @@ __all__ = """
     np_array np_shape npx numpy numpy_extension random set_np_shape use_np use_np_array use_np_shape util
 """.split()
 
-_LATER = "gluon image initializer io lr_scheduler metric name operator optimizer recordio runtime test_utils"
-__getattr__ = _missing_from(__name__, {name: name for name in _LATER.split()} | {"init": "initializer", "img": "image"})
+_LATER = """
+    attribute callback contrib executor gluon image initializer io lr_scheduler metric model module monitor name
+    operator optimizer profiler recordio rnn runtime symbol test_utils
+"""
+_SHORT = {"init": "initializer", "img": "image", "mod": "module", "mon": "monitor", "sym": "symbol"}
+_find = _missing_from(__name__, {name: name for name in _LATER.split()} | _SHORT)
+
+
+def __getattr__(name: str) -> object:
+    return _find("attribute").AttrScope if name == "AttrScope" else _find(name)

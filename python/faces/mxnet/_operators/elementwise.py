@@ -74,7 +74,8 @@ for entry in BINARY.split():
 
 
 @operator("add_n", "ElementWiseSum")
-def add_n(*args: Any) -> Any:
+def add_n(*args: Any, num_args: int | None = None) -> Any:
+    args = args[:num_args]
     if len({each.shape for each in args}) != 1:
         raise BadValue(f"add_n: needs arrays of one shape, not {[each.shape for each in args]}")
     return reduce(ops.add, args)

@@ -26,6 +26,10 @@ class EAGER:
     InstanceNorm, GroupNorm = layers_norm.instance_norm, layers_norm.group_norm
 
 
+# For another F, what has the names of EAGER.
+STAND_INS: dict[Any, Any] = {}
+
+
 def direct(F: Any) -> Any:
     """EAGER in place of `nd`. Any other F, such as one that traces, must have its names too."""
-    return EAGER if F is ndarray else F
+    return EAGER if F is ndarray else STAND_INS.get(F, F)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from _gradbook_unsupported import missing
 from mxnet import ndarray
 from mxnet.context import current_context
 from mxnet.gluon import _shape_inference
+from mxnet.gluon._nests import form_of, is_symbol, leaves
 from mxnet.gluon._scopes import HookHandle, NameScope, indented
 from mxnet.gluon.parameter import Parameter
 from mxnet.gluon.parameter_dict import ParameterDict
@@ -221,17 +223,18 @@ class Block:
 
         print(summary(self, inputs))
 
-    def _needs_symbols(self, *args: Any, **kwargs: Any) -> NoReturn:
+    def _unsupported(self, *args: Any, **kwargs: Any) -> NoReturn:
         """Not supported."""
-        raise NotImplementedError("this method needs Symbol, which is not supported by gradbook; see save_parameters")
+        raise NotImplementedError("this method is not supported by gradbook; see save_parameters and export")
 
-    save = load = register_op_hook = _needs_symbols
+    save = load = register_op_hook = _unsupported
 
 
 class HybridBlock(Block):
     """A block that defines `hybrid_forward(F, x, ...)`, where F is `nd` and its own parameters come as keywords."""
 
-    _is_built_in = False
+    _is_built_in = _notes_inputs = False
+    _input_form: Any = None
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -244,6 +247,8 @@ class HybridBlock(Block):
         super().register_child(block, name)
 
     def forward(self, x: Any, *args: Any) -> Any:
+        if self._notes_inputs:
+            self._notes_inputs, self._input_form = False, form_of((x, *args))
         try:
             device = x._device
             arrays = {name: parameter._copies[device] for name, parameter in self._reg_params.items()}
@@ -256,6 +261,10 @@ class HybridBlock(Block):
 
     def _forward_with_checks(self, inputs: tuple[Any, ...]) -> Any:
         first = next(_shape_inference.arrays_in(inputs), None)
+        if first is None and any(map(is_symbol, leaves(inputs))):
+            from mxnet.gluon import _symbolic
+
+            return _symbolic.trace(self, inputs)
         if first is None:
             raise ValueError(f"{type(self).__name__} needs an MXNet array as input, not {type(inputs[0]).__name__}")
         with first.context as ctx:
@@ -277,15 +286,23 @@ class HybridBlock(Block):
         """The block's computation, in the operators of F."""
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward")
 
-    export = optimize_for = infer_type = Block._needs_symbols
+    def hybridize(self, active: bool = True, backend: str | None = None, **hints: Any) -> None:
+        """Changes no computation. The next call notes the form of its inputs, for `export`."""
+        super().hybridize(active, backend, **hints)
+        self._notes_inputs = bool(active)
+
+    def export(self, path: Any, epoch: int = 0, remove_amp_cast: bool = True) -> None:
+        """Save the graph as `PATH-symbol.json`, and the parameters as `PATH-EPOCH.params`."""
+        from mxnet.gluon import _symbolic
+
+        _symbolic.save(self, _symbolic.graph_of(self), path, epoch, remove_amp_cast)
+
+    optimize_for = infer_type = Block._unsupported
 
 
-class SymbolBlock(HybridBlock):
-    """Not supported."""
+def __getattr__(name: str) -> Any:
+    if name != "SymbolBlock":
+        raise missing(__name__, name)
+    from mxnet.gluon.symbol_block import SymbolBlock
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        raise NotImplementedError("SymbolBlock is not supported by gradbook")
-
-    @classmethod
-    def imports(cls, *args: Any, **kwargs: Any) -> SymbolBlock:
-        return cls()
+    return SymbolBlock

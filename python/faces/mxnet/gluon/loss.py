@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from _gradbook_unsupported import missing_from
 from mxnet.gluon._eager import direct
+from mxnet.gluon._nests import is_symbol
 from mxnet.gluon.block import HybridBlock
 
 TYPE_CHECKING = False
@@ -15,12 +16,12 @@ __getattr__ = missing_from("mxnet.gluon.loss")
 
 def _apply_weighting(F: Any, loss: Any, weight: float | None = None, sample_weight: Any = None) -> Any:
     if sample_weight is not None:
-        loss = loss * sample_weight
+        loss = direct(F).broadcast_mul(loss, sample_weight) if is_symbol(loss) else loss * sample_weight
     return loss if weight is None else loss * weight
 
 
 def _reshape_like(F: Any, x: Any, y: Any) -> Any:
-    return direct(F).core.reshape(x, y.shape)
+    return direct(F).reshape_like(x, y) if is_symbol(x) else direct(F).core.reshape(x, y.shape)
 
 
 class Loss(HybridBlock):
@@ -40,6 +41,8 @@ class Loss(HybridBlock):
 
     def _averaged(self, F: Any, loss: Any, sample_weight: Any) -> Any:
         loss = _apply_weighting(F, loss, self._weight, sample_weight)
+        if is_symbol(loss):
+            return direct(F).mean(loss, axis=self._batch_axis or 0, exclude=True)
         return direct(F).core.mean(loss, self._other_axes(loss), False)
 
 
@@ -73,7 +76,8 @@ class HuberLoss(Loss):
 
 def _as_target(F: Any, label: Any, pred: Any) -> Any:
     """The labels in the shape and dtype of the predictions."""
-    return direct(F).core.cast(_reshape_like(F, label, pred), pred.dtype)
+    label = _reshape_like(F, label, pred)
+    return label if is_symbol(label) else direct(F).core.cast(label, pred.dtype)
 
 
 class SigmoidBinaryCrossEntropyLoss(Loss):

@@ -10,7 +10,7 @@ from mxnet._dialects import as_array, current_dialect, full_like, overwrite
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, current_context
 from mxnet.ndarray.functions import zeros
-from mxnet.util import is_np_shape
+from mxnet.util import is_np_array, is_np_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ def is_known(shape: tuple[int, ...] | None) -> bool:
 
 class Parameter:
     """An array to train. Sizes of 0 or -1 are unknown: with `allow_deferred_init`, the first input settles them."""
+
+    _var: Any = None
 
     def __init__(
         self,
@@ -275,7 +277,21 @@ class Parameter:
         self._attach_grads()
 
     def var(self) -> Any:
-        raise NotImplementedError("Parameter.var needs Symbol, which is not supported by gradbook")
+        """The variable that stands for it in graphs."""
+        from mxnet import symbol
+
+        init = initializer.create(self.init) if isinstance(self.init, str) else self.init
+        try:
+            described = init.dumps()
+        except (AttributeError, TypeError):
+            # No initializer, or one that holds arrays.
+            described = None
+        new = symbol.var(self.name, None, self.shape, self.lr_mult, self.wd_mult, self.dtype, described, self._stype)
+        # One node for all uses, which follows the parameter as its shape becomes known.
+        if self._var is None:
+            self._var = new
+        self._var._set_attr(**new._only_entry()[0].attrs)
+        return self._var.as_np_ndarray() if is_np_array() else self._var
 
 
 class _Filling:

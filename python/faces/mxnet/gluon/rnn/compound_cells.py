@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
 from mxnet._dialects import full_like
 from mxnet.gluon._eager import direct
 from mxnet.gluon.nn.basic_layers import _Stack
-from mxnet.gluon.rnn._sequences import in_form, merged, steps_of
+from mxnet.gluon.rnn._sequences import in_form, joined, reversed_steps
 from mxnet.gluon.rnn.rnn_cell import HybridRecurrentCell, RecurrentCell
 
 TYPE_CHECKING = False
@@ -84,12 +83,12 @@ class BidirectionalCell(_Group, HybridRecurrentCell):
 
     def _run(self, steps: list[Any], states: list[Any], layout: str, valid_length: Any) -> tuple[Any, list[Any]]:
         (ahead, first), (back, second) = self._shares(states)
-        onward, first = ahead.unroll(len(steps), steps, first, "TNC", True, valid_length)
-        backwards = ops.sequence_reverse(merged(steps, "TNC"), valid_length)
-        backwards, second = back.unroll(len(steps), backwards, second, "TNC", True, valid_length)
-        return steps_of(
-            ops.concatenate([onward, ops.sequence_reverse(backwards, valid_length)], 2), "TNC"
-        ), first + second
+        onward, first = ahead.unroll(len(steps), steps, first, "TNC", False, valid_length)
+        backwards, second = back.unroll(
+            len(steps), reversed_steps(steps, valid_length), second, "TNC", False, valid_length
+        )
+        pairs = zip(onward, reversed_steps(backwards, valid_length), strict=True)
+        return [joined(pair, 1) for pair in pairs], first + second
 
 
 class DropoutCell(HybridRecurrentCell):
@@ -121,7 +120,7 @@ class DropoutCell(HybridRecurrentCell):
         valid_length: Any = None,
     ) -> tuple[Any, list[Any]]:
         """A merged sequence is dropped out whole, so `axes` can share a mask over time."""
-        inputs = in_form(inputs, layout, merge_outputs)
+        inputs = in_form(inputs, layout, merge_outputs, length)
         if isinstance(inputs, (list, tuple)):
             return super().unroll(length, inputs, begin_state, layout, merge_outputs, valid_length)
         return self(inputs, begin_state or [])

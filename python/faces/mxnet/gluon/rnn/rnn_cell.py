@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
 from mxnet.gluon._eager import direct
+from mxnet.gluon._nests import is_symbol
 from mxnet.gluon.block import Block, HybridBlock
-from mxnet.gluon.rnn._sequences import in_form, masked, new_states, steps_of
+from mxnet.gluon.rnn._sequences import in_form, last_step, masked, new_states, steps_of, symbolic_zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ class RecurrentCell(Block):
     def _states_for(self, first_step: Any, given: Any) -> list[Any]:
         if given is not None:
             return given
+        if is_symbol(first_step):
+            return [symbolic_zeros(first_step, info["shape"]) for info in self.state_info()]
         return self.begin_state(batch_size=len(first_step), ctx=first_step.context, dtype=first_step.dtype)
 
     def unroll(
@@ -53,7 +55,7 @@ class RecurrentCell(Block):
         self.reset()
         steps = steps_of(inputs, layout, length)
         outputs, states = self._run(steps, self._states_for(steps[0], begin_state), layout, valid_length)
-        return in_form(masked(outputs, layout, valid_length), layout, merge_outputs), states
+        return in_form(masked(outputs, layout, valid_length), layout, merge_outputs, length), states
 
     def _run(self, steps: list[Any], states: list[Any], layout: str, valid_length: Any) -> tuple[Any, list[Any]]:
         """The outputs, in either form, and the last states."""
@@ -64,7 +66,7 @@ class RecurrentCell(Block):
             if valid_length is not None:
                 history.append(states)
         if valid_length is not None:
-            states = [ops.sequence_last(ops.stack(values, 0), valid_length) for values in zip(*history, strict=True)]
+            states = [last_step(values, valid_length) for values in zip(*history, strict=True)]
         return outputs, states
 
     def _get_activation(self, F: Any, inputs: Any, activation: Any) -> Any:
@@ -168,9 +170,14 @@ class LSTMCell(_GatedCell):
         )
         if (squash, gate) == ("tanh", "sigmoid"):
             return list(F.core.lstm_cell(sums, states[1]))
+        parts = (
+            F.split(sums, num_outputs=4)
+            if is_symbol(sums)
+            else [sums[:, at * width : (at + 1) * width] for at in range(4)]
+        )
         admit, keep, candidate, reveal = (
-            self._get_activation(F, sums[:, at * width : (at + 1) * width], function)
-            for at, function in enumerate((gate, gate, squash, gate))
+            self._get_activation(F, part, function)
+            for part, function in zip(parts, (gate, gate, squash, gate), strict=True)
         )
         memory = keep * states[1] + admit * candidate
         return [reveal * self._get_activation(F, memory, squash), memory]

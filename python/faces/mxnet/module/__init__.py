@@ -1,0 +1,9 @@
+"""`mxnet.mod`: symbols together with their parameters, their training loop and their checkpoints."""
+
+from _gradbook_unsupported import missing_from
+from mxnet.module.base_module import BaseModule
+from mxnet.module.bucketing_module import BucketingModule
+from mxnet.module.module import Module
+
+__all__ = ["BaseModule", "BucketingModule", "Module"]
+__getattr__ = missing_from(__name__)

@@ -1,0 +1,85 @@
+"""Graphs to and from MXNet's `-symbol.json`."""
+
+from __future__ import annotations
+
+import json
+
+from _arrays.engine import Any
+from mxnet.base import MXNetError
+from mxnet.symbol._graph import HIDDEN, Entry, Node, is_annotation, ordered, stored_key
+from mxnet.symbol._signatures import signature_of
+from mxnet.util import is_np_shape
+
+
+def dumps(heads: list[Entry]) -> str:
+    nodes = ordered(heads)
+    numbers = {node: number for number, node in enumerate(nodes)}
+    lines, starts = [], [0]
+    for node in nodes:
+        updated = node.operator.auxiliary if node.operator else ()
+        inputs = [[numbers[source], index, int(at in updated)] for at, (source, index) in enumerate(node.inputs)]
+        attrs = {"attrs": dict(sorted(node.attrs.items()))} if node.attrs else {}
+        lines.append(json.dumps({"op": node.op, "name": node.name, **attrs, "inputs": inputs}, ensure_ascii=False))
+        starts.append(starts[-1] + len(node.outputs))
+    parts = {
+        "nodes": "[\n    " + ",\n    ".join(lines) + "\n  ]",
+        "arg_nodes": [numbers[node] for node in nodes if node.operator is None],
+        "node_row_ptr": starts,
+        "heads": [[numbers[node], index, 0] for node, index in heads],
+        "attrs": json.dumps(_graph_attributes()),
+    }
+    return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in parts.items()) + "\n}"
+
+
+def _graph_attributes() -> dict[str, Any]:
+    return ({"is_np_shape": ["int", 1]} if is_np_shape() else {}) | {"mxnet_version": ["int", 10901]}
+
+
+def loads(text: str | bytes) -> list[Entry]:
+    try:
+        graph = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text.decode("utf-8-sig"))
+        nodes: list[Node] = []
+        for record in graph["nodes"]:
+            nodes.append(_node(record, [_entry(nodes, each) for each in record["inputs"]]))
+        return [_entry(nodes, each) for each in graph["heads"]]
+    except KeyError as error:
+        raise MXNetError(f"this is not a symbol's JSON: it lacks {error}") from None
+    except (AttributeError, TypeError, ValueError) as error:
+        raise MXNetError(f"this is not a symbol's JSON: {error}") from None
+
+
+def _entry(nodes: list[Node], reference: list[int]) -> Entry:
+    number, index, *_ = reference
+    if not (0 <= number < len(nodes) and 0 <= index < len(nodes[number].outputs)):
+        raise ValueError(f"it refers to output {index} of node {number}, which is not there")
+    return nodes[number], index
+
+
+def _node(record: dict[str, Any], inputs: list[Entry]) -> Node:
+    """Before version 1, options were under `param` or `attr`, and before 0.9 auxiliary states were left out."""
+    name, given = str(record["name"]), record.get("param", {}) | record.get("attr", {}) | record.get("attrs", {})
+    attrs = {stored_key(key): str(value) for key, value in given.items()}
+    if record["op"] == "null":
+        return Node(None, name, attrs, [])
+    operator = signature_of(record["op"]).settled(attrs)
+    for key in [key for key in attrs if key.endswith(HIDDEN)]:
+        # Such as `weight_lr_mult`, which belongs to that input.
+        role, hidden = next((key.removesuffix(f"_{each}"), each) for each in HIDDEN if key.endswith(each))
+        if role in operator.inputs[: len(inputs)]:
+            inputs[operator.inputs.index(role)][0].attrs[stored_key(hidden)] = attrs.pop(key)
+    if "param" in record:
+        attrs = {
+            key: text for key, text in attrs.items() if is_annotation(key) or not _is_obsolete(operator, key, text)
+        }
+    node = Node(operator, name, attrs, inputs)
+    names = operator.input_names(node.options)
+    if operator.auxiliary[:1] == [len(inputs)]:
+        inputs += [(Node(None, f"{name}_{role}", {}, []), 0) for role in names[len(inputs) :]]
+    if len(inputs) < len(names) or len(inputs) > len(names) and not operator.is_variadic:
+        raise MXNetError(f"{operator.name} {name!r} needs {len(names)} inputs, not {len(inputs)}")
+    return node
+
+
+def _is_obsolete(operator: Any, key: str, text: str) -> bool:
+    """Old files spell out every option, also those that were since removed, at values that do nothing."""
+    return not operator.takes(key) and text in ("False", "()", "(0,0)")

@@ -1,0 +1,8 @@
+"""`sym.contrib`."""
+
+from _gradbook_unsupported import missing_from
+from mxnet.symbol._functions import builders
+
+globals().update(builders("contrib"))
+__getattr__ = missing_from(__name__)
+SparseEmbedding = builders("")["Embedding"]
