@@ -1,4 +1,5 @@
-// The kernel trains the example in the system's Firefox. Playwright cannot drive that, so the page reports by `dump`.
+// The page trains the example in the system's Firefox. Playwright cannot drive that, so a page around it does, and
+// reports by `dump`.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -8,12 +9,9 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { executable } from "./chromium.mjs";
 import { DIST } from "./kernel_site.mjs";
 import { serve } from "./serve.mjs";
-
-const EXAMPLES = fileURLToPath(new URL("../../examples", import.meta.url));
 
 const PREFERENCES = {
   "browser.dom.window.dump.enabled": true,
@@ -22,13 +20,36 @@ const PREFERENCES = {
   "network.proxy.type": 0,
 };
 
-const PAGE = `<!doctype html><script>
-  const report = (message) => dump("\\nkernel " + JSON.stringify(message) + "\\n");
-  const worker = new Worker("/kernel/worker.js", { type: "module" });
-  worker.onerror = (event) => report({ type: "fatal", message: event.message ?? "the worker did not load" });
-  worker.onmessage = ({ data: { type, terminal, message, exit_code } }) => report({ type, terminal, message, exit_code });
-  worker.postMessage({ type: "start", mounts: [{ path: "/examples", url: location.origin + "/examples/" }] });
-  worker.postMessage({ type: "run", id: 1, path: "/examples/lenet.ipynb" });
+/** Runs in Firefox: presses Run All, waits for the save, and reads the outputs after a reload. */
+async function drive() {
+  const frame = /** @type {HTMLIFrameElement} */ (document.querySelector("iframe"));
+  /** @param {string} selector */
+  const all = (selector) => [...(frame.contentDocument?.querySelectorAll(selector) ?? [])];
+  /** @param {string} selector */
+  const text = (selector) =>
+    all(selector)
+      .map((element) => element.textContent)
+      .join("");
+  /** @param {() => unknown} isReached */
+  async function until(isReached) {
+    while (!isReached()) {
+      if (text(".notice, .error")) throw new Error(text(".notice, .error"));
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  }
+  await until(() => text("#kernel-state") === "Ready");
+  /** @type {HTMLElement} */ (all("[data-command=run-all]")[0]).click();
+  await until(() => text("#kernel-state") === "Running");
+  await until(() => text("#kernel-state") === "Ready" && text("#save-state") === "Saved");
+  await new Promise((resolve) => Object.assign(frame, { onload: resolve }).contentWindow?.location.reload());
+  await until(() => text("#kernel-state") === "Ready");
+  const pictures = /** @type {HTMLImageElement[]} */ (all(".outputs img"));
+  await Promise.all(pictures.map((picture) => picture.decode()));
+  return { printed: text(".stdout"), pictures: pictures.length, editors: all(".cm-editor").length };
+}
+
+const PAGE = `<!doctype html><iframe src="/" width="1200" height="700"></iframe><script>
+  (${drive})().catch((error) => ({ printed: String(error) })).then((end) => dump("\\nend " + JSON.stringify(end) + "\\n"));
 </script>`;
 
 test("Firefox trains the LeNet example", { timeout: 900_000 }, async (context) => {
@@ -40,7 +61,7 @@ test("Firefox trains the LeNet example", { timeout: 900_000 }, async (context) =
   writeFileSync(path.join(profile, "user.js"), preferences.join(""));
   writeFileSync(path.join(folder, "index.html"), PAGE);
 
-  const server = await serve(DIST, { examples: EXAMPLES, page: folder });
+  const server = await serve(DIST, { page: folder });
   const words = ["--headless", "--no-remote", "--profile", profile, `${server.url}page/`];
   const firefox = spawn(program, words, { stdio: ["ignore", "pipe", "ignore"] });
   const ended = once(firefox, "exit");
@@ -50,17 +71,12 @@ test("Firefox trains the LeNet example", { timeout: 900_000 }, async (context) =
     rmSync(folder, { recursive: true, maxRetries: 10 });
   });
 
-  const printed = { stdout: "", stderr: "" };
-  let end = { exit_code: undefined, message: "Firefox ended" };
+  let end = { printed: "Firefox ended", pictures: 0, editors: 0 };
   for await (const line of createInterface(firefox.stdout)) {
-    if (!line.startsWith("kernel ")) continue;
-    const message = JSON.parse(line.slice("kernel ".length));
-    if (message.terminal) printed[/** @type {"stdout" | "stderr"} */ (message.terminal.name)] += message.terminal.text;
-    if (message.type !== "done" && message.type !== "fatal") continue;
-    end = message;
+    if (!line.startsWith("end ")) continue;
+    end = JSON.parse(line.slice("end ".length));
     break;
   }
-  assert.equal(end.exit_code, 0, end.message ?? printed.stderr);
-  const accuracy = /^test accuracy (0\.\d{3})\n$/m.exec(printed.stdout)?.[1];
-  assert.ok(Number(accuracy) >= 0.8, printed.stdout);
+  assert.ok(Number(/^test accuracy (0\.\d{3})\n$/m.exec(end.printed)?.[1]) >= 0.8, end.printed);
+  assert.ok(end.pictures > 0 && end.editors > 0, JSON.stringify(end));
 });

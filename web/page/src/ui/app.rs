@@ -1,163 +1,183 @@
-//! The open notebook with its views and its kernel, and the commands that a user can give them.
+//! All that the page knows, and what follows from any change to it.
 
-use super::cell::CellView;
-use super::worker::KernelWorker;
-use super::{Result, dom, files, status};
-use crate::notebook::{Cell, Key, Kind, Notebook};
-use crate::protocol::{Reply, Settings};
-use crate::session::{Session, State};
-use std::collections::BTreeMap;
+use super::browser::Store;
+use super::document::{Document, DocumentId};
+use super::view::{self, Views};
+use super::{Result, dom, preferences, spawn, with};
+use crate::files::Listing;
+use crate::keys::Sequence;
+use crate::notebook::Cell;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
 
-#[derive(Default)]
+const REMARK_MS: f64 = 6000.0;
+
+#[derive(Deserialize, Serialize, Clone, Copy, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Closed,
+    Files,
+    Contents,
+}
+
+/// Where in the current cell the focus is to go.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Focus {
+    Cell,
+    /// With whether the cursor goes to the end or the start, if it is to move.
+    Editor(Option<bool>),
+}
+
+/// Something to tell the user, with the labels and commands of its buttons.
+#[derive(Clone, PartialEq)]
+pub struct Notice {
+    pub is_problem: bool,
+    pub text: String,
+    pub actions: &'static [(&'static str, &'static str)],
+}
+
+#[derive(Deserialize, Default)]
+pub struct Room {
+    pub usage: Option<u64>,
+    pub persistent: Option<bool>,
+}
+
 pub struct App {
-    notebook: Notebook,
-    file_name: String,
-    /// [`Notebook::writing`] when the notebook was opened or last downloaded.
-    saved: Vec<(Kind, String)>,
-    views: BTreeMap<Key, CellView>,
-    /// Deleted cells and where they stood, the latest last.
-    deleted: Vec<(usize, Cell)>,
-    session: Session,
-    kernel: Option<KernelWorker>,
-    scroll_to: Option<Key>,
-    /// Shown until it is dismissed.
-    pub problem: Option<String>,
-    pub is_redraw_pending: bool,
+    pub store: Store,
+    pub listing: Listing,
+    /// Counts the changes to `listing`.
+    pub listing_revision: u64,
+    /// The one that the file browser shows.
+    pub folder: String,
+    pub room: Room,
+    /// None until keeping the site has begun.
+    pub is_kept_offline: Option<bool>,
+
+    pub document: Document,
+    /// Notebooks that the user has left, and which have variables or are not yet saved.
+    pub background: Vec<Document>,
+    /// Counts the requests to open a notebook, so that a slow one cannot overtake a later one.
+    pub openings: u64,
+    /// How many tasks are moving or removing files. Nothing is saved meanwhile.
+    pub holds: u32,
+    pub clipboard: Vec<Cell>,
+
+    pub side: Side,
+    pub shows_variables: bool,
+    pub shows_line_numbers: bool,
+    pub theme: String,
+    pub toast: Option<Notice>,
+    pub keys: Sequence,
+    pub focus: Option<Focus>,
+    pub views: Views,
+    is_redraw_pending: bool,
 }
 
 impl App {
-    pub fn open(&mut self, path: &str, mut notebook: Notebook) -> Result {
-        self.file_name = path.rsplit('/').next().unwrap_or(path).into();
-        self.saved = notebook.writing();
-        let cells = std::mem::take(&mut notebook.cells);
-        self.notebook = notebook;
-        for (index, cell) in cells.into_iter().enumerate() {
-            self.insert(index, cell)?;
-        }
-        status::show_opened(&self.file_name)
+    pub fn new(store: Store, listing: Listing) -> Result<Self> {
+        let has_contents = listing.site.notebooks().count() > 1;
+        let side = preferences::get("side").unwrap_or(if has_contents { Side::Contents } else { Side::Files });
+        let has_room = dom::has_room_for_panels();
+        Ok(Self {
+            store,
+            listing,
+            listing_revision: 0,
+            folder: String::new(),
+            room: Room::default(),
+            is_kept_offline: None,
+            document: Document::placeholder(),
+            background: Vec::new(),
+            openings: 0,
+            holds: 0,
+            clipboard: Vec::new(),
+            side: if has_room { side } else { Side::Closed },
+            shows_variables: has_room && preferences::get("variables") == Some(true),
+            shows_line_numbers: preferences::get("line-numbers") == Some(true),
+            theme: preferences::get("theme").unwrap_or_else(|| "system".into()),
+            toast: None,
+            keys: Sequence::default(),
+            focus: None,
+            views: Views::new()?,
+            is_redraw_pending: false,
+        })
     }
 
-    /// Starts a new kernel. Variables and waiting cells go with the old one; outputs stay.
-    pub fn restart(&mut self) -> Result {
-        self.kernel = None;
-        self.problem = None;
-        self.session = Session::default();
-        let (device, gpus) = (dom::parameter("device")?, dom::parameter("gpus")?);
-        let settings = Settings::parse(device.as_deref(), gpus.as_deref());
-        match settings.map_err(Into::into).and_then(KernelWorker::start) {
-            Ok(kernel) => self.kernel = Some(kernel),
-            Err(error) => self.session.state = State::Stopped(dom::describe(&error)),
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        [&self.document].into_iter().chain(&self.background)
+    }
+
+    pub fn documents_mut(&mut self) -> impl Iterator<Item = &mut Document> {
+        [&mut self.document].into_iter().chain(&mut self.background)
+    }
+
+    pub fn find(&mut self, id: DocumentId) -> Option<&mut Document> {
+        self.documents_mut().find(|document| document.id == id)
+    }
+
+    pub fn is_taken(&self, path: &str) -> bool {
+        self.listing.contains(path) || self.documents().any(|document| document.path == path)
+    }
+
+    /// Shown until it is dismissed.
+    pub fn complain(&mut self, error: &JsValue) {
+        self.toast = Some(Notice { is_problem: true, text: dom::describe(error), actions: &[("Dismiss", "dismiss")] });
+    }
+
+    /// Shown for a few seconds.
+    pub fn remark(&mut self, text: &str, actions: &'static [(&'static str, &'static str)]) -> Result {
+        let notice = Notice { is_problem: false, text: text.into(), actions };
+        self.toast = Some(notice.clone());
+        spawn(async move {
+            dom::sleep(REMARK_MS).await;
+            with(|app| _ = app.toast.take_if(|shown| *shown == notice));
+            Ok(())
+        })
+    }
+
+    pub fn show_panels(&mut self, side: Side, shows_variables: bool) -> Result {
+        (self.side, self.shows_variables) = (side, shows_variables);
+        if dom::has_room_for_panels() {
+            preferences::set("side", &side);
+            preferences::set("variables", &shows_variables);
+        }
+        Ok(())
+    }
+
+    /// On a narrow screen, uncovers the notebook.
+    pub fn clear_the_way(&mut self) {
+        if !dom::has_room_for_panels() {
+            (self.side, self.shows_variables) = (Side::Closed, false);
+        }
+    }
+
+    /// Runs after every change: feeds the kernels, saves, and asks for a redraw.
+    pub fn settle(&mut self) -> Result {
+        for document in self.documents_mut() {
+            document.advance();
+            document.keep_safe()?;
+        }
+        let unneeded = self.background.extract_if(.., |left| !left.session.is_used && !left.has_unsaved_changes());
+        // A native kernel that has not answered yet may turn out to be in the middle of somebody's training.
+        unneeded.filter(|left| left.session.is_idle()).for_each(|mut left| left.shut_down());
+        self.refresh_variables()?;
+        if self.focus.is_some() {
+            // Not in the next frame: the next key may come before it.
+            view::draw_cells(self)?;
+        }
+        if !std::mem::replace(&mut self.is_redraw_pending, true) {
+            dom::next_frame(redraw);
         }
         Ok(())
     }
+}
 
-    pub fn receive(&mut self, reply: Reply) {
-        if let Some(failed) = self.session.receive(reply, &mut self.notebook) {
-            self.scroll_to = Some(failed);
-        }
-    }
-
-    /// Gives the kernel its next cell, if it is free.
-    pub fn advance(&mut self) -> Result {
-        match (&self.kernel, self.session.next_request(&mut self.notebook)) {
-            (Some(kernel), Some(request)) => kernel.send(&request),
-            _ => Ok(()),
-        }
-    }
-
-    /// Queues a code cell, or renders a Markdown cell.
-    pub fn run(&mut self, key: Key) -> Result {
-        let (Some(cell), Some(view)) = (self.notebook.cell_mut(key), self.views.get(&key)) else { return Ok(()) };
-        view.read_edits(cell);
-        match cell.kind {
-            Kind::Code if matches!(self.session.state, State::Stopped(_)) => {
-                return Err("Python has stopped, so no cell can run. The status bar says why.".into());
-            }
-            Kind::Code => self.session.enqueue(key, cell.source.clone()),
-            Kind::Markdown => view.render_markdown(&cell.source)?,
-            Kind::Raw => {}
-        }
-        Ok(())
-    }
-
-    pub fn run_and_advance(&mut self, key: Key) -> Result {
-        self.run(key)?;
-        match self.notebook.cells.get(self.index_below(Some(key))) {
-            Some(next) => self.views[&next.key].focus(),
-            None => self.add(Kind::Code, None),
-        }
-    }
-
-    pub fn run_all(&mut self) -> Result {
-        let keys: Vec<Key> = self.notebook.cells.iter().map(|cell| cell.key).collect();
-        keys.into_iter().try_for_each(|key| self.run(key))
-    }
-
-    pub fn edit(&self, key: Key) -> Result {
-        self.views.get(&key).map_or(Ok(()), CellView::edit)
-    }
-
-    /// Adds an empty cell below another, or at the end.
-    pub fn add(&mut self, kind: Kind, below: Option<Key>) -> Result {
-        let cell = self.notebook.new_cell(kind);
-        self.insert(self.index_below(below), cell)?.edit()
-    }
-
-    fn index_below(&self, key: Option<Key>) -> usize {
-        key.and_then(|key| self.notebook.position(key)).map_or(self.notebook.cells.len(), |index| index + 1)
-    }
-
-    fn insert(&mut self, index: usize, cell: Cell) -> Result<&CellView> {
-        let view = CellView::new(&cell, self.notebook.cells.get(index).map(|next| &self.views[&next.key]))?;
-        let view = self.views.entry(cell.key).or_insert(view);
-        self.notebook.cells.insert(index, cell);
-        Ok(view)
-    }
-
-    pub fn delete(&mut self, key: Key) -> Result {
-        let (Some(index), Some(view)) = (self.notebook.position(key), self.views.remove(&key)) else { return Ok(()) };
-        let mut cell = self.notebook.cells.remove(index);
-        view.read_edits(&mut cell);
-        self.deleted.push((index, cell));
-        let neighbour = self.notebook.cells.get(index).or(self.notebook.cells.last());
-        neighbour.map_or(Ok(()), |neighbour| self.views[&neighbour.key].focus())
-    }
-
-    pub fn undo_delete(&mut self) -> Result {
-        let Some((index, cell)) = self.deleted.pop() else { return Ok(()) };
-        self.insert(index.min(self.notebook.cells.len()), cell)?.focus()
-    }
-
-    pub fn download(&mut self) -> Result {
-        self.read_edits();
-        files::download_notebook(&self.file_name, &self.notebook)?;
-        self.saved = self.notebook.writing();
-        Ok(())
-    }
-
-    pub fn has_unsaved_edits(&mut self) -> bool {
-        self.read_edits();
-        self.notebook.writing() != self.saved
-    }
-
-    fn read_edits(&mut self) {
-        for cell in &mut self.notebook.cells {
-            self.views[&cell.key].read_edits(cell);
-        }
-    }
-
-    pub fn draw(&mut self) -> Result {
-        for cell in &self.notebook.cells {
-            if let Some(view) = self.views.get_mut(&cell.key) {
-                view.draw(cell, self.session.activity(cell.key))?;
-            }
-        }
-        dom::set_hidden(&dom::by_id("undo-delete")?, self.deleted.is_empty())?;
-        status::show_kernel(&self.session)?;
-        status::show_problem(self.problem.as_deref())?;
-        if let Some(view) = self.scroll_to.take().and_then(|key| self.views.get(&key)) {
-            view.reveal_outputs();
-        }
-        Ok(())
+fn redraw() {
+    let is_finished = super::APP.with_borrow_mut(|app| {
+        let app = app.as_mut().expect("the app asked for this frame");
+        app.is_redraw_pending = false;
+        view::draw(app).inspect_err(web_sys::console::error_1).unwrap_or(true)
+    });
+    if !is_finished || super::WAITING.with_borrow(|waiting| !waiting.is_empty()) {
+        with(|_| ());
     }
 }
