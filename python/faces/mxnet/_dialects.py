@@ -18,6 +18,7 @@ def current_dialect() -> Any:
 
 def as_array(data: Any, dialect: Any, dtype: Any = None, ctx: Any = None) -> Any:
     """A copy of an array or of nested numbers, off the tape. By default it keeps its dtype and context."""
+    data = data._dense() if hasattr(data, "_dense") else data
     if not isinstance(data, _gradbook.Array):
         return _gradbook.from_nested(dialect, data, dtype, ctx)
     return data._alias(NP, False)._converted(dialect, dtype, data if ctx is None and data._device >= 0 else ctx)

@@ -27,7 +27,7 @@ def check(label, function, *inputs):
 rois = nd.array([[1, 0, 1, 6, 5], [0, 2.2, -1.5, 11, 3.3], [0, 20, 20, 22, 22]])
 check("pooling", lambda x: nd.ROIPooling(x, rois, (2, 2), 0.5), wave(2, 2, 3, 4))
 for options in [{}, {"sample_ratio": 2, "aligned": True}, {"position_sensitive": True}]:
-    check("align", lambda x: nd.contrib.ROIAlign(x, rois, (1, 2), 0.5, **options), wave(2, 4, 3, 3))
+    check("align", lambda x, given=options: nd.contrib.ROIAlign(x, rois, (1, 2), 0.5, **given), wave(2, 4, 3, 3))
 window = {"kernel": (2, 2), "stride": (2, 1), "dilate": (1, 2), "pad": (1, 0)}
 check("im2col", lambda x: nd.im2col(x, **window), wave(1, 2, 3, 4))
 check("col2im", lambda x: nd.col2im(x, (3, 4), **window), wave(1, 8, 4))

@@ -6,7 +6,6 @@ A parameter of unknown shape goes to `hybrid_forward` as itself, and the layer o
 
 from __future__ import annotations
 
-import _gradbook
 from _arrays.engine import ops
 from mxnet import autograd, ndarray
 from mxnet._dialects import current_dialect
@@ -27,7 +26,7 @@ def arrays_in(nest: Any) -> Iterator[Any]:
     if isinstance(nest, (list, tuple)):
         for item in nest:
             yield from arrays_in(item)
-    elif isinstance(nest, _gradbook.Array) and nest._device >= 0:
+    elif isinstance(nest, ndarray.NDArray) and nest._device >= 0:
         yield nest
 
 

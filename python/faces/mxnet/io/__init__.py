@@ -5,12 +5,13 @@ from __future__ import annotations
 from _gradbook_unsupported import missing
 from mxnet.io.arrays import CSVIter, NDArrayIter
 from mxnet.io.base import DataBatch, DataDesc, DataIter, PrefetchingIter, ResizeIter
+from mxnet.io.libsvm import LibSVMIter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["CSVIter", "DataBatch", "DataDesc", "DataIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
+__all__ = ["CSVIter", "DataBatch", "DataDesc", "DataIter", "LibSVMIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import os
 
-import _gradbook
 from _arrays.engine import NUMPY, ops
 from mxnet._dialects import as_array, current_dialect
 from mxnet.base import MXNetError
@@ -18,14 +17,25 @@ if TYPE_CHECKING:
 
 def _named(arrays: Any, name: str) -> list[tuple[str, Any]]:
     """MXNet arrays by name, in the order of their names."""
-    if arrays is None or isinstance(arrays, _gradbook.Array):
+    if arrays is None or hasattr(arrays, "_device"):
         arrays = [] if arrays is None else [arrays]
     if isinstance(arrays, list):
         arrays = {name if len(arrays) == 1 else f"_{at}_{name}": array for at, array in enumerate(arrays)}
     if not isinstance(arrays, dict):
         raise TypeError(f"expected an array, or a list or dict of arrays, not {type(arrays).__name__}")
     dtypes = {key: None if getattr(array, "_device", -1) >= 0 else "float32" for key, array in arrays.items()}
-    return [(key, as_array(arrays[key], current_dialect(), dtypes[key])) for key in sorted(arrays)]
+    return [
+        (key, array if _is_csr(array) else as_array(array, current_dialect(), dtypes[key]))
+        for key, array in sorted(arrays.items(), key=lambda item: item[0])
+    ]
+
+
+def _is_csr(array: Any) -> bool:
+    return getattr(array, "stype", None) == "csr"
+
+
+def _rows(array: Any, positions: Any) -> Any:
+    return array.take(positions) if _is_csr(array) else ops.take(array, positions, 0, "clip")
 
 
 class NDArrayIter(IndexedIter):
@@ -61,9 +71,7 @@ class NDArrayIter(IndexedIter):
 
     def _arrays(self, rows: list[int]) -> tuple[list[Any], list[Any]]:
         positions = as_array(rows, NUMPY, "int32")
-        data, label = (
-            [ops.take(array, positions, 0, "clip") for _, array in named] for named in (self.data, self.label)
-        )
+        data, label = ([_rows(array, positions) for _, array in named] for named in (self.data, self.label))
         return data, label
 
 

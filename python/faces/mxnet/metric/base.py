@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _gradbook
 from _arrays.engine import NUMPY, ops
 from mxnet._catalog import Catalog
 from mxnet._dialects import as_array
@@ -24,7 +23,7 @@ def check_label_shapes(labels: Any, preds: Any, wrap: bool = False, shape: bool 
 
 
 def _listed(arrays: Any) -> Any:
-    return [arrays] if isinstance(arrays, _gradbook.Array) else arrays
+    return [arrays] if hasattr(arrays, "_device") else arrays
 
 
 def host_pairs(labels: Any, preds: Any) -> Iterator[tuple[Any, Any]]:

@@ -84,7 +84,9 @@ empty = zeros
 
 
 def concatenate(arrays: list[Any], axis: int = 0, always_copy: bool = True) -> Any:
-    return arrays[0] if len(arrays) == 1 and not always_copy else ops.concatenate(arrays, axis)
+    return (
+        arrays[0] if len(arrays) == 1 and not always_copy else ops.concatenate([each._dense() for each in arrays], axis)
+    )
 
 
 def onehot_encode(indices: Any, out: Any) -> Any:
@@ -93,7 +95,7 @@ def onehot_encode(indices: Any, out: Any) -> Any:
 
 def histogram(a: Any, bins: Any = 10, range: Any = None) -> list[Any]:
     edges = bins.as_np_ndarray() if isinstance(bins, Array) and choice("range", range, [None]) is None else bins
-    return [classic(each) for each in binning.histogram(a.as_np_ndarray(), edges, range)]
+    return [classic(each) for each in binning.histogram(a._dense().as_np_ndarray(), edges, range)]
 
 
 def waitall() -> None:

@@ -135,7 +135,7 @@ def rand_sparse_ndarray(
         if choice("distribution", distribution, (None, "uniform", "powerlaw")) == "powerlaw"
         else _uniform_pattern
     )
-    lengths, columns = pattern(*shape, int(shape[0] * shape[1] * density))
+    lengths, columns = pattern(shape[0], shape[1], int(shape[0] * shape[1] * density))
     starts = np.concatenate([[0], np.cumsum(lengths)])
     if shuffle_csr_indices:
         for start, stop in zip(starts[:-1], starts[1:], strict=True):

@@ -6,7 +6,7 @@ from _arrays.engine import ops
 from _gradbook_unsupported import missing_from
 from mxnet.gluon._eager import direct
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.nn import HybridSequential, Sequential
+from mxnet.gluon.nn import Embedding, HybridSequential, Sequential
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,3 +42,13 @@ class Identity(HybridBlock):
 
     def hybrid_forward(self, F: Any, x: Any) -> Any:
         return x
+
+
+class SparseEmbedding(Embedding):
+    """An Embedding whose weight and gradient are `row_sparse`."""
+
+    def __init__(
+        self, input_dim: int, output_dim: int, dtype: Any = "float32", weight_initializer: Any = None, **kwargs: Any
+    ) -> None:
+        super().__init__(input_dim, output_dim, dtype, weight_initializer, sparse_grad=True, **kwargs)
+        self.weight._stype = "row_sparse"

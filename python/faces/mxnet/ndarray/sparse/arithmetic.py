@@ -14,8 +14,9 @@ from _arrays.errors import BadValue
 from _arrays.ordering import union1d
 from _gradbook import Array
 
-from .arrays import BaseSparseNDArray, densified, wrapped
+from .arrays import BaseSparseNDArray, densified, rows_of, wrapped
 from .storage import Csr, Rows
+from .updates import write_dense_rows
 
 COMPARISONS = {
     "equal": "eq",
@@ -143,7 +144,9 @@ def in_place_on_dense(name: str, target: Any, operand: Any) -> Any:
     storage = operand._storage
     fits = isinstance(storage, Rows) and (target.shape, target.dtype) == (operand.shape, operand.dtype)
     if name in ("add", "subtract") and fits and not target._is_tracked and not operand._is_tracked:
-        return ops.put(target, storage.rows, storage.values if name == "add" else -storage.values, 0, True, out=target)
+        storage = storage.ordered()
+        write_dense_rows(target, storage.rows, _compute(name, rows_of(target, storage.rows), storage.values))
+        return target
     if name not in INFIX:
         return NotImplemented
     return getattr(operator, "i" + INFIX[name])(target, operand._dense())

@@ -151,7 +151,8 @@ def _update(
     operator: Any, states: tuple[str, ...], flag: int | None, args: Any, kwargs: dict[str, Any], out: Any
 ) -> Any:
     names = ("weight", "grad", *states)
-    weight, grad, *state = [*args[: len(names)], *(kwargs.pop(name) for name in names[len(args) :] if name in kwargs)]
+    arrays = list(args[: len(names)]) + [kwargs.pop(name) for name in names[len(args) :] if name in kwargs]
+    weight, grad, state = arrays[0], arrays[1], arrays[2:]
     numbers = args[len(names) :]
     lazy = flag is None or (numbers[flag] if len(numbers) > flag else kwargs.get("lazy_update", True))
     target = weight if out is weight else weight.detach().copy()

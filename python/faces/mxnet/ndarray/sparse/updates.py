@@ -8,11 +8,21 @@ from _arrays.ordering import setdiff1d
 from .arrays import BaseSparseNDArray, densified, rows_of
 from .storage import Rows, summed
 
+# A scatter copies the whole array, while each row's own write is made in place, but costs about this many elements.
+ELEMENTS_PER_WRITE = 1 << 13
+
+
+def write_dense_rows(target: Any, rows: Any, values: Any) -> None:
+    if len(rows) * ELEMENTS_PER_WRITE > target.size:
+        ops.put(target, rows, values, 0, False, out=target)
+        return
+    for at, row in enumerate(rows.tolist()):
+        target[row : row + 1] = values[at : at + 1]
+
 
 def _write_rows(target: Any, rows: Any, values: Any) -> None:
     if not isinstance(target, BaseSparseNDArray):
-        ops.put(target, rows, values, 0, False, out=target)
-        return
+        return write_dense_rows(target, rows, values)
     old = target._storage
     others = setdiff1d(old.rows, rows)
     joined = ops.concatenate([others, rows], 0), ops.concatenate([old.at(others), values], 0)
