@@ -45,7 +45,8 @@ class BucketingModule(BaseModule):
     def _generate(self, key: Any) -> Module:
         # Automatic names start again, so that every bucket's parameters get the same ones.
         with NameManager():
-            return Module(*self._sym_gen(key), *self._options)
+            graph, data_names, label_names = self._sym_gen(key)
+            return Module(graph, data_names, label_names, *self._options)
 
     def __getattr__(self, name: str) -> Any:
         if name in _FORWARDED or name in ("data_names", "output_names", "_optimizer"):

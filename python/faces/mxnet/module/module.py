@@ -141,14 +141,15 @@ class Module(BaseModule):
         asked = usual if isinstance(grad_req, str) else usual | grad_req if isinstance(grad_req, dict) else grad_req
         self._requests = requests_by_name(asked if for_training else "null", self._symbol.list_arguments())
         self._label_forms = []
-        self._allocate(data_shapes, label_shapes, shared_module and shared_module._replicas)
+        self._allocate(data_shapes, label_shapes, None if shared_module is None else shared_module._replicas)
         self.binded, self.for_training, self.inputs_need_grad = True, for_training, inputs_need_grad
         if shared_module is not None:
             self.params_initialized = True
             if shared_module.optimizer_initialized:
                 self.borrow_optimizer(shared_module)
         elif self._waiting_params is not None:
-            self.set_params(*self._waiting_params, allow_missing=self._lacks_only_labels(), allow_extra=True)
+            arguments, states = self._waiting_params
+            self.set_params(arguments, states, allow_missing=self._lacks_only_labels(), allow_extra=True)
         self._waiting_params = None
 
     def _lacks_only_labels(self) -> bool:

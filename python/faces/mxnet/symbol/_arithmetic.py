@@ -31,7 +31,8 @@ def combine(word: str, left: Any, right: Any, is_numpy: bool = False) -> Any:
         raise TypeError(f"{word}: needs symbols or numbers, not {type(left).__name__} and {type(right).__name__}")
     if symbol is right:
         word = f"r{word}" if word in _ORDERED else _MIRRORED.get(word, word)
-    options = {"scalar": float(other), "is_int": isinstance(other, int)} if is_numpy else {"scalar": other + 0}
+    number: Any = int(other) if isinstance(other, bool) else other
+    options = {"scalar": float(number), "is_int": isinstance(other, int)} if is_numpy else {"scalar": number}
     hint = f"_{word}scalar" if word in _RUN_TOGETHER and not is_numpy else None
     return type(symbol)(compose(f"{start}{word}_scalar", (symbol,), options, hint))
 

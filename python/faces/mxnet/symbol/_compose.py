@@ -23,7 +23,7 @@ def is_symbol(value: Any) -> bool:
     return hasattr(type(value), "_only_entry")
 
 
-def annotations(attr: dict[str, str] | None) -> dict[str, str]:
+def scoped_attributes(attr: dict[str, str] | None) -> dict[str, str]:
     """Those given, on top of those of the scope."""
     return {stored_key(key): str(value) for key, value in AttrScope.current.get(attr).items()}
 
@@ -53,7 +53,7 @@ def compose(op: str, args: Any, kwargs: dict[str, Any], hint: str | None = None)
     for key, value in [*enumerate(listed), *((key, keywords.get(key)) for key in operator.inputs)]:
         if value is not None and not is_symbol(value):
             raise TypeError(f"{operator.name}: input {key} must be a Symbol, not {type(value).__name__}")
-    attrs = annotations(attr) | {
+    attrs = scoped_attributes(attr) | {
         stored_key(key): encode(key, value)
         for key, value in keywords.items()
         if key not in named and (value is not None or key in operator.required)

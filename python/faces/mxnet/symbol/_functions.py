@@ -9,7 +9,7 @@ from mxnet._dialects import dtype_name
 from mxnet._operators.registry import CLASSIC
 from mxnet.base import MXNetError
 from mxnet.symbol._arithmetic import combine
-from mxnet.symbol._compose import annotations, compose, is_symbol
+from mxnet.symbol._compose import compose, is_symbol, scoped_attributes
 from mxnet.symbol._graph import Node, is_annotation
 from mxnet.symbol._text import DTYPES, STORAGE, encode
 from mxnet.symbol.symbol import Symbol
@@ -43,7 +43,7 @@ def var(
         "__storage_type__": None if stype is None else STORAGE.index(choice("stype", stype, STORAGE)),
     }
     attrs = {key: encode("", value) for key, value in (given | kwargs).items() if value is not None}
-    return Symbol(Node(None, name, annotations(attr) | attrs, []).entries())
+    return Symbol(Node(None, name, scoped_attributes(attr) | attrs, []).entries())
 
 
 Variable = var

@@ -41,7 +41,8 @@ def decode(text: str) -> Any:
 
 def _items(text: str) -> list[str]:
     """The parts between the commas that are outside all brackets."""
-    items, depth = [], 0
+    items: list[str] = []
+    depth = 0
     for piece in text.split(","):
         items.append(f"{items.pop()},{piece}" if depth else piece)
         depth += sum(map(piece.count, "([")) - sum(map(piece.count, ")]"))
