@@ -59,6 +59,11 @@ class Files(unittest.TestCase):
         path = self.write(".json", b"\xef\xbb\xbf" + network().tojson().replace("\n", "\r\n").encode())
         self.assertEqual(sym.load(path).tojson(), network().tojson())
 
+    def test_open_sizes_of_a_classic_graph_stay_open_in_numpy_mode(self):
+        text = (sym.var("a") + sym.zeros((0, 2)) + sym.var("b", shape=(3, 0))).tojson()
+        with mx.np_shape():
+            self.assertEqual(sym.load_json(text).infer_shape(a=(3, 2))[0], [(3, 2), (3, 2)])
+
     def test_damaged_optimizer_states_are_named(self):
         module = mx.mod.Module(network())
         self.fit(module, 0, 1)

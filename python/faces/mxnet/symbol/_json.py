@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 
-from _arrays.engine import Any
+from _arrays.engine import Any, as_tuple
 from mxnet.base import MXNetError
 from mxnet.symbol._graph import HIDDEN, Entry, Node, is_annotation, ordered, stored_key
 from mxnet.symbol._signatures import signature_of
+from mxnet.symbol._text import decode, encode
 from mxnet.util import is_np_shape
 
 
@@ -39,13 +40,23 @@ def loads(text: str | bytes) -> list[Entry]:
     try:
         graph = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text.decode("utf-8-sig"))
         nodes: list[Node] = []
+        is_converted = is_np_shape() and graph.get("attrs", {}).get("is_np_shape") != ["int", 1]
         for record in graph["nodes"]:
             nodes.append(_node(record, [_entry(nodes, each) for each in record["inputs"]]))
+            if is_converted and not nodes[-1].inputs:
+                nodes[-1] = _with_numpy_shapes(nodes[-1])
         return [_entry(nodes, each) for each in graph["heads"]]
     except KeyError as error:
         raise MXNetError(f"this is not a symbol's JSON: it lacks {error}") from None
     except (AttributeError, TypeError, ValueError) as error:
         raise MXNetError(f"this is not a symbol's JSON: {error}") from None
+
+
+def _with_numpy_shapes(node: Node) -> Node:
+    """In NumPy mode a size of 0 is a true size, and an unknown one is -1."""
+    shapes = {key: as_tuple(decode(node.attrs[key])) for key in ("__shape__", "shape") if key in node.attrs}
+    changed = {key: encode(key, tuple(size or -1 for size in shape)) for key, shape in shapes.items() if 0 in shape}
+    return Node(node.operator, node.name, node.attrs | changed, [])
 
 
 def _entry(nodes: list[Node], reference: list[int]) -> Entry:
