@@ -34,8 +34,9 @@ const LEFT_OUT: &str = "ensurepip tkinter venv";
 
 /// The large faces that a first cell does not import. The others arrive with the kernel.
 const LATER_FACES: &str = "
-    IPython gradbook.datasets matplotlib matplotlib_inline mxnet.contrib mxnet.gluon mxnet.image mxnet.io mxnet.kvstore
-    mxnet.metric mxnet.module mxnet.onnx mxnet.optimizer mxnet.symbol mxnet.test_utils";
+    IPython gradbook.datasets matplotlib matplotlib_inline mxnet.callback mxnet.contrib mxnet.executor mxnet.gluon
+    mxnet.image mxnet.initializer mxnet.io mxnet.kvstore mxnet.lr_scheduler mxnet.metric mxnet.model mxnet.module
+    mxnet.ndarray.sparse mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol mxnet.test_utils";
 
 /// None for a standard module that is not shipped.
 pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
