@@ -116,7 +116,11 @@ def builder(published: str, kind: type = Symbol) -> Any:
     return build
 
 
+# These write to their inputs, or are functions that MXNet's files have no operator for.
+_ONLY_IN_ND = ("_update", "moveaxis", ".isnan", ".isinf", ".isfinite")
+
+
 def builders(submodule: str) -> dict[str, Any]:
     """The operators of one module of `mx.sym`."""
-    parts = ((name, name.rpartition(".")) for name in CLASSIC)
+    parts = ((name, name.rpartition(".")) for name in CLASSIC if not name.endswith(_ONLY_IN_ND))
     return {short: builder(name) for name, (module, _, short) in parts if module == submodule}

@@ -78,10 +78,7 @@ def _node(record: dict[str, Any], inputs: list[Entry]) -> Node:
         role, hidden = next((key.removesuffix(f"_{each}"), each) for each in HIDDEN if key.endswith(each))
         if role in operator.inputs[: len(inputs)]:
             inputs[operator.inputs.index(role)][0].attrs[stored_key(hidden)] = attrs.pop(key)
-    if "param" in record:
-        attrs = {
-            key: text for key, text in attrs.items() if is_annotation(key) or not _is_obsolete(operator, key, text)
-        }
+    attrs = {key: text for key, text in attrs.items() if is_annotation(key) or not _is_obsolete(operator, key, text)}
     node = Node(operator, name, attrs, inputs)
     names = operator.input_names(node.options)
     if operator.auxiliary[:1] == [len(inputs)]:

@@ -81,6 +81,9 @@ class Inference:
                 self._require(entry, _agreed(shape, twin))
         shapes, twins = self._input_shapes(node)
         if None in shapes:
+            solid_shapes = [shape for shape, twin in zip(shapes, twins, strict=True) if shape and shape == twin]
+            if solid_shapes and keeps_shape(node):
+                self._shapes[node, 0] = solid_shapes[0]
             return
         try:
             results = zip(node.entries(), self._record(node, shapes), self._record(node, twins), strict=True)

@@ -25,7 +25,7 @@ _FILED = _pairs("""
     _RMinusScalar>_rminus_scalar _MulScalar>_mul_scalar _DivScalar>_div_scalar _RDivScalar>_rdiv_scalar
     _PowerScalar>_power_scalar _MaximumScalar>_maximum_scalar _MinimumScalar>_minimum_scalar BatchNorm_v1>BatchNorm
     CuDNNBatchNorm>BatchNorm Convolution_v1>Convolution Pooling_v1>Pooling _contrib_ctc_loss>CTCLoss
-    _contrib_CTCLoss>CTCLoss _contrib_SparseEmbedding>Embedding
+    _contrib_CTCLoss>CTCLoss _contrib_SparseEmbedding>Embedding _random_shuffle>_shuffle
 """)
 
 # A parameter with one of these names and no default is an array.
@@ -33,7 +33,7 @@ _ARRAYS = set(
     """
     data lhs rhs mhs weight label gamma beta moving_mean moving_var parameters state a b x y A B C condition index
     indices shape_like grid loc rois sample input old_tensor index_vector new_tensor queries_keys_values keys_values
-    queries attention anchor cls_pred cls_prob loc_pred offset
+    queries attention anchor cls_pred cls_prob loc_pred offset samples matches anchors refs means stds data1 data2 alpha
     """.split()
 )
 # These arrays are needed only with some options.
@@ -78,7 +78,7 @@ _OUTPUTS: dict[str, Any] = {
     "CTCLoss": lambda options: _numbered(1),
     "_contrib_MultiBoxTarget": lambda options: ["loc_target", "loc_mask", "cls_target"],
     **dict.fromkeys(
-        ("moments", "_linalg_gelqf", "_linalg_syevd", "_linalg_slogdet", "_contrib_bipartite_matching"),
+        ("moments", "_linalg_gelqf", "_linalg_syevd", "_linalg_slogdet", "_contrib_bipartite_matching", "_contrib_box_encode"),
         lambda options: _numbered(2),
     ),
 }
@@ -98,8 +98,10 @@ class Signature:
         self.is_variadic = bool(code.co_flags & _VARIADIC) and not name.startswith(("_random", "_sample"))
         self.inputs = [each for each in self.positional if self._is_array(each)]
         declared = vars(function)
-        if name.removeprefix("_sample_") in _SAMPLERS:
-            declared = {"inputs": _SAMPLERS[name.removeprefix("_sample_")].split(), "options": ["shape", "dtype"]}
+        if name.startswith("_sample_") and name[8:] in _SAMPLERS:
+            declared = {"inputs": _SAMPLERS[name[8:]].split(), "options": ["shape", "dtype"]}
+        elif name.startswith("_random_pdf_") and name[12:] in _SAMPLERS:
+            declared = {"inputs": ["sample", *_SAMPLERS[name[12:]].split()], "options": ["is_log"]}
         if "inputs" in declared:
             self.inputs, self.is_variadic = declared["inputs"], False
             self.positional = self.parameters = self.inputs + declared["options"]
