@@ -29,6 +29,18 @@ for group in mod.get_params():
 show("predictions", mod.predict(batches))
 print("shares", [part.shape for part in mod.get_outputs(merge_multi_context=False)[0]])
 
+body = mx.mod.Module(sym.tanh(sym.FullyConnected(sym.var("data"), num_hidden=2, name="a")), label_names=None)
+head = mx.mod.Module(sym.SoftmaxOutput(sym.FullyConnected(sym.var("data"), num_hidden=2, name="b"), name="softmax"), context=mx.cpu(1))
+chain = mx.mod.SequentialModule().add(body).add(head, take_labels=True, auto_wiring=True)
+batches.reset()
+chain.bind(batches.provide_data, batches.provide_label)
+chain.init_params(Wave())
+chain.init_optimizer(optimizer_params={"learning_rate": 1})
+chain.forward_backward(batches.next())
+chain.update()
+show("modules in a row", chain.get_params()[0]["a_weight"])
+print("score", [(name, float(value)) for name, value in chain.score(batches, "ce")])
+
 stack = mx.rnn.SequentialRNNCell()
 stack.add(mx.rnn.BidirectionalCell(mx.rnn.LSTMCell(1, prefix="l_"), mx.rnn.GRUCell(1, prefix="r_")))
 stack.add(mx.rnn.ResidualCell(mx.rnn.RNNCell(2)))

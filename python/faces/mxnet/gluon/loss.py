@@ -145,6 +145,8 @@ class KLDivLoss(Loss):
         core = direct(F).core
         logs = pred if self._from_logits else core.log_softmax(pred, self._axis)
         terms = _apply_weighting(F, core.kl_divergence(logs, label, 1e-12), self._weight, sample_weight)
+        if is_symbol(terms):
+            return direct(F).sum(terms, axis=self._batch_axis or 0, exclude=True)
         return core.sum(terms, self._other_axes(terms), False)
 
 

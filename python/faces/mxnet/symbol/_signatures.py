@@ -78,7 +78,14 @@ _OUTPUTS: dict[str, Any] = {
     "CTCLoss": lambda options: _numbered(1),
     "_contrib_MultiBoxTarget": lambda options: ["loc_target", "loc_mask", "cls_target"],
     **dict.fromkeys(
-        ("moments", "_linalg_gelqf", "_linalg_syevd", "_linalg_slogdet", "_contrib_bipartite_matching", "_contrib_box_encode"),
+        (
+            "moments",
+            "_linalg_gelqf",
+            "_linalg_syevd",
+            "_linalg_slogdet",
+            "_contrib_bipartite_matching",
+            "_contrib_box_encode",
+        ),
         lambda options: _numbered(2),
     ),
 }
