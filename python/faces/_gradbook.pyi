@@ -88,6 +88,7 @@ class Operator:
     """An entry of the registry. Its result has the dialect and device of its first array, unless they are given."""
 
     doc: str
+    parameters: list[tuple[str, str]]
     def __call__(self, *arguments: Any, dialect: int | None = None, ctx: Any = None, out: Any = None) -> Any: ...
 
 class Elementwise:

@@ -130,6 +130,12 @@ test("the first 20 losses of a seeded run agree everywhere", PATIENT, async ({ s
   }
 });
 
+for (const place of PLACES.slice(0, 2)) {
+  test(`${describePlace(place)}: every operator agrees with float64 on the CPU`, PATIENT, async ({ signal }) => {
+    assert.match((await run("tests/programs/every_operator.py", place, signal)).stdout, /^\d+ operators agree$/m);
+  });
+}
+
 for (const place of [PLACES[2], { ...PLACES[2], plain: true }]) {
   test(`${describePlace(place)}: the LeNet example learns`, PATIENT, async ({ signal }) => {
     const last = lines((await run("examples/lenet.ipynb", place, signal)).stdout).at(-1) ?? "";

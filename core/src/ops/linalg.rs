@@ -137,9 +137,21 @@ fn determinant_factors(name: &str, a: &Tensor) -> Result<Tensor> {
     Ok(each([&a.detach().cast(DType::F64)?], [&[n]], "", |[a]| Some([host::determinant_factors(a)]))?.remove(0))
 }
 
-/// The gradient of a log-determinant.
-fn through_inverse(a: &Tensor, grad: &Tensor) -> Result<Tensor> {
-    inverse(a)?.t()?.mul(grad.reshape(&[grad.shape(), &[1, 1]].concat())?)
+/// One number for each matrix, shaped to scale it.
+fn per_matrix(numbers: &Tensor) -> Result<Tensor> {
+    numbers.reshape(&[numbers.shape(), &[1, 1]].concat())
+}
+
+/// The gradient of the determinant, which a singular matrix has too.
+fn cofactors(a: &Tensor) -> Result<Tensor> {
+    if let Ok(inverse) = inverse(a) {
+        return inverse.t()?.mul(per_matrix(&determinant(a)?)?);
+    }
+    let (factors, n) = (svd(a, false)?, side("det", a)? as i64);
+    let is_own = super::eye(n, n, 0, DType::Bool, a.device)?;
+    let others = super::prod(&a.full_as(1.0, &[]).or_else(&is_own, factors[1].as_row()?)?, Some(&[-1]), false)?;
+    let sign = determinant(&factors[0].times(&factors[2])?.detach())?;
+    factors[0].mul(others.as_row()?)?.times(&factors[2])?.mul(per_matrix(&sign)?)
 }
 
 operators! {
@@ -182,7 +194,7 @@ operators! {
 
     @host fn determinant(a: &Tensor) -> Tensor {
         let product = super::prod(&determinant_factors("det", a)?, Some(&[-1]), false)?.cast(a.dtype())?;
-        Ok(product.traced(&[a], Keep::Everything, |step, _| through_inverse(step.input(0), &step.grad.mul(step.output())?)))
+        Ok(product.traced(&[a], Keep::Inputs, |step, _| cofactors(step.input(0))?.mul(per_matrix(&step.grad)?)))
     }
 
     /// The determinant's sign, and the logarithm of its size.
@@ -190,7 +202,8 @@ operators! {
         let factors = determinant_factors("slogdet", a)?;
         let sign = super::prod(&super::sign(&factors)?, Some(&[-1]), false)?.cast(a.dtype())?;
         let log = super::sum(&factors.abs()?.log()?, Some(&[-1]), false)?.cast(a.dtype())?;
-        Ok(vec![sign, log.traced(&[a], Keep::Inputs, |step, _| through_inverse(step.input(0), &step.grad))])
+        let log = log.traced(&[a], Keep::Inputs, |step, _| inverse(step.input(0))?.t()?.mul(per_matrix(&step.grad)?));
+        Ok(vec![sign, log])
     }
 
     /// Q and R. With `complete`, Q is square.

@@ -66,7 +66,8 @@ pub fn check(name: &str, shapes: &[&[usize]], function: Function) {
 fn every_elementwise_operator() {
     let takes_only_tensors =
         |operator: &&ops::Operator| operator.parameters.iter().all(|p| p.kind == Kind::Tensor && !p.optional);
-    let others = ["gru_cell", "lstm_cell", "grid_sample", "matmul", "dot", "select", "nonzero", "stop_gradient"];
+    let others =
+        ["gru_cell", "lstm_cell", "grid_sample", "matmul", "dot", "select", "nonzero", "stop_gradient", "copysign"];
     let mut checked = 0;
     for operator in ops::all().filter(takes_only_tensors).filter(|operator| !others.contains(&operator.name)) {
         let needs_positive =
@@ -99,6 +100,7 @@ fn every_elementwise_operator() {
     assert!(checked >= 35, "only {checked} operators were checked");
     check("divide", &[&[2, 1], &[3]], &|x| x[0].div(x[1].add(2.0)?));
     check("select", &[&[2, 3], &[3]], &|x| ops::select(&tensor(&[1.0, 0.0], &[2, 1]), &x[0], &x[1]));
+    check("copysign", &[&[2, 3]], &|x| ops::copysign(&x[0], &doubles(&[3], 1)));
     check("elu", &[&[5]], &|x| ops::elu(&x[0], 0.7));
 }
 

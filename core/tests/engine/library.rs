@@ -35,6 +35,10 @@ fn gradients_of_decompositions() {
     }
     check("inverse", &[square], &|x| ops::inverse(&regular(&x[0])?));
     check("determinant", &[square], &|x| ops::determinant(&regular(&x[0])?)?.div(30.0));
+    let singular = tensor(&[1.0, 2.0, 4.0, 2.0, 4.0, 8.0, 0.0, 3.0, 1.0], &[3, 3]).cast(DType::F64).unwrap();
+    // The input less its own starting value is exactly zero there.
+    let start = wave(&[3, 3], 0.3).cast(DType::F64).unwrap();
+    check_first_order("singular determinant", &[&[3, 3]], &|x| ops::determinant(&x[0].sub(&start)?.add(&singular)?));
     check("slogdet", &[square], &|x| Ok(ops::slogdet(&regular(&x[0])?.neg()?)?.remove(1)));
     check("eigh", &[&[1, 3, 3]], &|x| all_squared(ops::eigh(&positive_definite(&x[0])?.div(9.0)?)?));
     for shape in [[1, 3, 3], [1, 4, 2]] {

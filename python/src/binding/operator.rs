@@ -9,7 +9,7 @@ use gradbook_core::{Array, DType, Device, Tensor};
 use rustpython_vm::builtins::PyUtf8StrRef;
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::Callable;
-use rustpython_vm::{Py, PyObject, PyResult, TryFromObject, VirtualMachine, pyclass};
+use rustpython_vm::{Py, PyObject, PyObjectRef, PyResult, TryFromObject, VirtualMachine, pyclass};
 
 #[pyclass(module = "_gradbook", name = "Operator")]
 pub struct PyOperator(pub &'static Operator);
@@ -18,6 +18,15 @@ super::payload!(PyOperator);
 
 #[pyclass(with(Callable), flags(DISALLOW_INSTANTIATION))]
 impl PyOperator {
+    #[pygetset]
+    fn parameters(&self, vm: &VirtualMachine) -> Vec<PyObjectRef> {
+        self.0
+            .parameters
+            .iter()
+            .map(|parameter| vm.new_pyobj((parameter.name, format!("{:?}", parameter.kind))))
+            .collect()
+    }
+
     #[pygetset]
     fn doc(&self) -> &'static str {
         self.0.doc.trim()
