@@ -14,6 +14,7 @@ from . import (  # noqa: F401
     layers_window,
     linalg,
     multibox,
+    multiple_updates,
     ordering,
     patches,
     reductions,
