@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
@@ -98,8 +98,11 @@ test("a change by another program is not overwritten until the user says so", as
   await press(conflict, "Use the other version");
   await conflict.waitFor({ state: "detached" });
   assert.deepEqual(await sources(page), ["100"]);
-  await writeFile(file, notebook([code("20000")]));
+  await rm(file);
   await append(page, "1");
+  await press(conflict, "Use the other version");
+  await notice(page, "there is no such file").waitFor();
+  await writeFile(file, notebook([code("20000")]));
   await press(conflict, "Use this version");
   await saved(page);
   assert.deepEqual(JSON.parse(await readFile(file, "utf8")).cells[0].source, ["1001"]);

@@ -110,8 +110,10 @@ const RUNNING: &[Command] = &[
 #[rustfmt::skip]
 const MOVING: &[Command] = &[
     command("edit", "Edit the cell", |app, _| app.edit(None)).keys(&["Enter"]),
-    command("leave-editor", "Leave the editor", |app, _| app.arrange(|editing| editing.select(editing.head())))
-        .keys(&["Escape"]),
+    command("leave-editor", "Leave the editor", |app, _| {
+        app.clear_the_way();
+        app.arrange(|editing| editing.select(editing.head()))
+    }).keys(&["Escape"]),
     command("previous", "Previous cell", |app, _| {
         app.arrange(|editing| editing.select(editing.head().saturating_sub(1)))
     }).keys(&["Up", "K"]),

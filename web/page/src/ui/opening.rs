@@ -111,11 +111,13 @@ pub async fn read(path: &str) -> Result<(Blob, Option<String>, Option<String>)> 
     }
 }
 
-async fn load(path: &str) -> Result<(Notebook, Saving)> {
+/// A notebook that could never be saved lives on in its draft, and `may_be_draft` lets that stand for the file.
+async fn load(path: &str, may_be_draft: bool) -> Result<(Notebook, Saving)> {
     let loaded = async {
         let (blob, version, origin) = match read(path).await {
-            // A notebook that could never be saved lives on in its draft.
-            Err(error) if error == NOT_FOUND && browser::take_draft(path).is_some() => (Blob::new()?, None, None),
+            Err(error) if may_be_draft && error == NOT_FOUND && browser::take_draft(path).is_some() => {
+                (Blob::new()?, None, None)
+            }
             other => other?,
         };
         let notebook = Notebook::parse(&browser::bytes(&blob).await?)?;
@@ -131,7 +133,7 @@ pub async fn open(path: String, record: fn(&str) -> Result) -> Result {
         app.openings += 1;
         (app.openings, app.documents().any(|document| document.path == path))
     });
-    let loaded = if is_open { None } else { Some(load(&path).await?) };
+    let loaded = if is_open { None } else { Some(load(&path, true).await?) };
     with(|app| {
         if app.openings != turn || app.document.path == path {
             app.clear_the_way();
@@ -149,7 +151,7 @@ pub async fn open(path: String, record: fn(&str) -> Result) -> Result {
 
 /// Drops what an open notebook shows, for what its file holds now. The kernel stays.
 pub async fn reload(path: String) -> Result {
-    let (notebook, saving) = load(&path).await?;
+    let (notebook, saving) = load(&path, false).await?;
     with(|app| {
         if let Some(document) = app.documents_mut().find(|document| document.path == path) {
             (document.editing, document.saving) = (Editing::new(notebook), saving);
