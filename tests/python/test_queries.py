@@ -175,7 +175,7 @@ class Variables(KernelTest):
     def test_arrays(self) -> None:
         listed = self.listed(
             "import numpy\nfrom mxnet import nd, np\n"
-            "small = np.array([[1, float('inf')], [-2, 4]]); wide = nd.arange(6400).reshape((2, 32, 100))\n"
+            "small = np.array([[1, float('inf')], [-2, 4]]); wide = nd.arange(6400).reshape((2, 32, 100, 1))\n"
             "flags = numpy.array([True, False]); one = np.array(2.5)\n"
             "count = numpy.array([123456789]); empty = np.zeros((0, 3)); held = [small]"
         )
@@ -183,7 +183,7 @@ class Variables(KernelTest):
         expected = {"shape": (2, 2), "dtype": "float32", "device": "cpu(0)", "heat": heat}
         self.assertEqual({key: listed["small"][key] for key in expected}, expected)
         wide = listed["wide"]["heat"]
-        self.assertEqual((wide["rows"], wide["columns"], wide["values"][:2], wide["values"][25]), (32, 25, [0, 4], 200))
+        self.assertEqual((wide["rows"], wide["columns"], wide["values"][:2], wide["values"][25]), (32, 25, [0, 4], 100))
         self.assertEqual((listed["flags"]["device"], listed["flags"]["heat"]["values"]), ("cpu", [1, 0]))
         summaries = [listed[name]["summary"] for name in ("one", "count", "empty", "held")]
         self.assertEqual(summaries, ["2.5", "123456789", "float32[0, 3]", "[float32[2, 2]]"])

@@ -48,14 +48,15 @@ def device_of(array: Any) -> str:
 
 
 def contents_of(array: Any) -> dict[str, Any]:
-    """One element as the summary; more as a heat map of evenly spaced elements, with the last axis across."""
+    """One element as the summary; more as a heat map of evenly spaced elements of the first matrix in it."""
     if array.size <= 1:
         item = array._item() if array.size else None
         return {} if item is None else {"summary": f"{item:.6g}" if isinstance(item, float) else repr(item)}
-    width = array.shape[-1]
-    height = array.size // width
-    matrix = array._alias(array._dialect, False)._reshape((height, width))  # Detached, so that autograd sees nothing.
-    rows = matrix[:: math.ceil(height / HEAT_SIDE), :: math.ceil(width / HEAT_SIDE)].tolist()
+    # Without its axes of length 1, a batch of grey pictures shows the first, wherever the channel's axis is.
+    *_, height, width = 1, *(length for length in array.shape if length > 1)
+    detached = array._alias(array._dialect, False)
+    matrix = detached._reshape((array.size // width, width))
+    rows = matrix[: height : math.ceil(height / HEAT_SIDE), :: math.ceil(width / HEAT_SIDE)].tolist()
     values = [float(value) for row in rows for value in row]
     finite = [value for value in values if math.isfinite(value)] or [0.0]
     return {
