@@ -6,6 +6,7 @@ pub mod array;
 pub mod autograd;
 pub mod data;
 mod device;
+mod gpus;
 mod graph;
 mod layout;
 pub mod ops;

@@ -1,5 +1,6 @@
 //! The back ends of this thread, which of them serves each device, and how to wait for them.
 
+use crate::gpus::Gpus;
 use crate::{DType, Device, Error, Result, bail, ensure, graph};
 use gradbook_kernels::Backend;
 use gradbook_kernels::cpu::Cpu;
@@ -9,7 +10,9 @@ use std::rc::Rc;
 use std::str::FromStr;
 use std::task::{Context, Poll, Waker};
 
-/// `Auto` leaves CPU contexts on the CPU and gives GPU contexts a hardware adapter.
+pub use crate::gpus::{Finding, survey};
+
+/// `Auto` leaves CPU contexts on the CPU and gives GPU contexts CUDA's cards, or else a hardware adapter.
 /// Any other choice puts every context on that back end, software adapters included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
@@ -18,6 +21,12 @@ pub enum Choice {
     Cpu,
     WebGpu,
     Cuda,
+}
+
+impl Choice {
+    fn takes_every_context(self) -> bool {
+        matches!(self, Self::WebGpu | Self::Cuda)
+    }
 }
 
 impl FromStr for Choice {
@@ -37,7 +46,8 @@ impl FromStr for Choice {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub choice: Choice,
-    /// How many logical GPUs to offer. By default, one if a GPU back end is in use or the CPU stands in.
+    /// How many logical GPUs to offer. They take turns on the real ones. By default, as many as there are, or
+    /// one if the CPU stands in.
     pub gpus: Option<usize>,
     /// Whether the CPU serves `gpu(0)` where there is no GPU.
     pub cpu_stands_in: bool,
@@ -58,7 +68,8 @@ pub struct Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Processor {
     Cpu,
-    Gpu,
+    /// By its number among the real GPUs.
+    Gpu(u8),
 }
 
 /// Blocks until the future has finished.
@@ -69,7 +80,7 @@ thread_local! {
     static WAITER: Cell<Waiter> = Cell::new(pollster::block_on);
     static CPU: Rc<dyn Backend> = Rc::new(Cpu::new());
     /// `None` until a GPU is first wanted, since looking for one costs tens of milliseconds.
-    static GPU: RefCell<Option<Result<Rc<dyn Backend>>>> = const { RefCell::new(None) };
+    static GPU: RefCell<Option<Result<Rc<Gpus>>>> = const { RefCell::new(None) };
 }
 
 pub fn set_waiter(waiter: Waiter) {
@@ -91,7 +102,6 @@ pub(crate) fn wait<T: 'static>(future: impl Future<Output = Result<T>> + 'static
 /// Call before making any array.
 pub fn configure(settings: Settings) -> Result<()> {
     let choice = settings.choice;
-    ensure!(choice != Choice::Cuda, Unsupported, "the cuda device is not supported yet: use webgpu or cpu");
     ensure!(
         GPU.with_borrow(|gpu| !matches!(gpu, Some(Ok(_)))),
         Device,
@@ -99,43 +109,36 @@ pub fn configure(settings: Settings) -> Result<()> {
     );
     SETTINGS.set(settings);
     GPU.set(None);
-    if choice == Choice::WebGpu {
-        gpu()?;
+    if choice.takes_every_context() {
+        gpus()?;
     }
     Ok(())
 }
 
-fn gpu() -> Result<Rc<dyn Backend>> {
+fn gpus() -> Result<Rc<Gpus>> {
     if let Some(found) = GPU.with_borrow(Clone::clone) {
         return found;
     }
     let Settings { choice, gpu_ruled_out, .. } = SETTINGS.with_borrow(Clone::clone);
-    let found = match (choice, gpu_ruled_out) {
-        (Choice::Cpu, _) => Err(Error::Device("the CPU was chosen".into())),
-        (_, Some(reason)) => Err(Error::Device(reason)),
-        (_, None) => request_gpu(choice == Choice::WebGpu),
+    let found = match gpu_ruled_out {
+        Some(reason) if choice != Choice::Cpu => Err(Error::Device(reason)),
+        _ => Gpus::find(choice).map(Rc::new),
     };
     GPU.set(Some(found.clone()));
     found
 }
 
-#[cfg(feature = "webgpu")]
-fn request_gpu(allow_software: bool) -> Result<Rc<dyn Backend>> {
-    Ok(Rc::new(wait(gradbook_kernels::webgpu::WebGpu::request(allow_software))?))
-}
-
-#[cfg(not(feature = "webgpu"))]
-fn request_gpu(_allow_software: bool) -> Result<Rc<dyn Backend>> {
-    bail!(Device, "this build has no WebGPU back end")
+fn gpus_in_use() -> Option<Rc<Gpus>> {
+    GPU.with_borrow(|found| found.as_ref()?.as_ref().ok().cloned())
 }
 
 pub fn gpu_count() -> usize {
-    let (gpus, stands_in) = SETTINGS.with_borrow(|settings| (settings.gpus, settings.cpu_stands_in));
-    gpus.unwrap_or_else(|| usize::from(stands_in || gpu().is_ok()))
+    let (offered, stands_in) = SETTINGS.with_borrow(|settings| (settings.gpus, settings.cpu_stands_in));
+    offered.unwrap_or_else(|| if stands_in { 1 } else { gpus().map_or(0, |gpus| gpus.count()) })
 }
 
 pub fn status() -> Result<Status> {
-    let (backend, note) = match gpu() {
+    let (backend, note) = match gpus().and_then(|gpus| gpus.get(0)) {
         Ok(backend) => (backend, None),
         Err(reason) => (CPU.with(Rc::clone), Some(reason.to_string())),
     };
@@ -145,8 +148,8 @@ pub fn status() -> Result<Status> {
 /// Starts all recorded work.
 pub fn flush() -> Result<()> {
     wait(graph::flush())?;
-    if let Some(Ok(gpu)) = GPU.with_borrow(Clone::clone) {
-        gpu.submit();
+    if let Some(gpus) = gpus_in_use() {
+        gpus.opened().for_each(|gpu| gpu.submit());
     }
     Ok(())
 }
@@ -154,20 +157,22 @@ pub fn flush() -> Result<()> {
 /// Runs all recorded work, and blocks until it has finished.
 pub fn wait_all() -> Result<()> {
     flush()?;
-    match GPU.with_borrow(Clone::clone) {
-        Some(Ok(gpu)) => wait(gpu.read(&gpu.allocate(4)?, 0..4)).map(drop),
-        _ => Ok(()),
-    }
+    let Some(gpus) = gpus_in_use() else { return Ok(()) };
+    gpus.opened().try_for_each(|gpu| wait(gpu.read(&gpu.allocate(4)?, 0..4)).map(drop))
 }
 
 impl Processor {
     /// The processor that serves `device`, or an error if the device does not exist.
     pub fn of(device: Device) -> Result<Self> {
         match device {
-            Device::Cpu(_) if SETTINGS.with_borrow(|settings| settings.choice == Choice::WebGpu) => Ok(Self::Gpu),
+            Device::Cpu(_) if SETTINGS.with_borrow(|settings| settings.choice.takes_every_context()) => {
+                Ok(Self::Gpu(0))
+            }
             Device::Host | Device::Cpu(_) => Ok(Self::Cpu),
-            Device::Gpu(id) => match (gpu_count(), gpu()) {
-                (count, found) if (id as usize) < count => Ok(if found.is_ok() { Self::Gpu } else { Self::Cpu }),
+            Device::Gpu(id) => match (gpu_count(), gpus()) {
+                (count, found) if (id as usize) < count => {
+                    Ok(found.map_or(Self::Cpu, |gpus| Self::Gpu((id as usize % gpus.count()) as u8)))
+                }
                 (0, Err(reason)) => {
                     bail!(Device, "{device} is not available: {reason}. `--gpus N` lets the CPU stand in")
                 }
@@ -188,7 +193,7 @@ impl Processor {
     pub fn backend(self) -> Result<Rc<dyn Backend>> {
         match self {
             Self::Cpu => Ok(CPU.with(Rc::clone)),
-            Self::Gpu => gpu(),
+            Self::Gpu(number) => gpus()?.get(number.into()),
         }
     }
 }

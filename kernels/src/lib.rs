@@ -5,7 +5,7 @@ pub mod cpu;
 mod dtype;
 mod error;
 pub mod ir;
-mod pool;
+pub mod pool;
 pub mod stats;
 pub mod timing;
 #[cfg(feature = "webgpu")]

@@ -33,6 +33,8 @@ pub enum Command {
     Notebook(NotebookArguments),
     /// Write notebooks as a static site that runs them in the browser
     Export(ExportArguments),
+    /// List each back end's devices, or why it has none
+    Devices,
     /// The Jupyter kernel
     #[command(subcommand)]
     Kernel(KernelCommand),

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod atomic_file;
+mod devices;
 mod export;
 mod folder;
 mod jupyter;
@@ -30,6 +31,7 @@ fn main() {
         Some(Command::Run(arguments)) => python_thread::run(move || run::run(&arguments)),
         Some(Command::Check { paths }) => python_thread::run(move || run::check(&paths, &line.devices)),
         Some(Command::Notebook(arguments)) => exit(server::serve(arguments).map(|()| 0)),
+        Some(Command::Devices) => exit(devices::list()),
         Some(Command::Export(arguments)) => exit(export::export(&arguments).map(|()| 0)),
         Some(Command::Kernel(KernelCommand::Install { prefix, devices })) => {
             exit(jupyter::install(prefix, &devices).map(|()| 0))
@@ -54,6 +56,11 @@ fn quiet_mesa() {
 }
 
 fn exit(outcome: Result<i32>) -> ! {
+    #[cfg(unix)]
+    let outcome = match outcome {
+        Ok(0) => gradbook_python::leave_workers().map(|()| 0).map_err(anyhow::Error::msg),
+        failure => failure,
+    };
     std::process::exit(outcome.unwrap_or_else(|error| {
         warn(format_args!("{error:#}"));
         1

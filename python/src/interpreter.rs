@@ -16,6 +16,8 @@ fn native_modules(ctx: &Context) -> Vec<&'static PyModuleDef> {
         // The faces.
         crate::binding::module_def(ctx),
         crate::figures::module_def(ctx),
+        #[cfg(unix)]
+        crate::mpi::module_def(ctx),
     ]
 }
 

@@ -10,6 +10,8 @@ mod interpreter;
 mod interrupt;
 mod json;
 mod kernel;
+#[cfg(unix)]
+mod mpi;
 mod notebook;
 mod output;
 #[cfg(target_arch = "wasm32")]
@@ -21,6 +23,8 @@ pub use host::{Download, FileChange, FolderEntry, Host};
 #[cfg(unix)]
 pub use interrupt::interrupt;
 pub use kernel::{Kernel, Run, is_notebook, python_version};
+#[cfg(unix)]
+pub use mpi::leave_workers;
 pub use notebook::Notebook;
 pub use output::{Bundle, Output, Stream};
 #[cfg(target_arch = "wasm32")]

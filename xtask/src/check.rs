@@ -35,7 +35,9 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
 pub fn test(workspace: &Workspace) -> Result<()> {
     tools::install_test_packages(workspace)?;
     build::site(workspace)?;
-    build::embedding_cargo(workspace, "test")?.run()?;
+    // The CUDA back end looks for NVRTC in this environment.
+    let nvrtc = tools::install_python_packages(workspace, "cuda-compiler", "xtask/cuda-compiler.txt")?;
+    build::embedding_cargo(workspace, "test")?.env("VIRTUAL_ENV", nvrtc.join("..")).run()?;
     build::place_binary(workspace)?;
 
     let python = tools::install_python_packages(workspace, "python-clients", "tests/clients/requirements.txt")?;

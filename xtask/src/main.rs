@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod environment;
 mod files;
+mod gpu_check;
 mod kernel;
 mod process;
 mod rustpython;
@@ -25,6 +26,7 @@ Usage: cargo xtask COMMAND
   page                 build only the page in dist/, keeping dist/kernel/
   lint                 run rustfmt, ruff, mypy, eslint, tsc and clippy
   test                 run every test, the browser's too
+  gpu-check [BENCH]    pack target/gpu-check/, which checks a GPU machine and runs the benchmarks in BENCH
 
 Each command installs the tools that it lacks: see docs/building.md.";
 
@@ -57,6 +59,8 @@ fn run() -> Result<()> {
         ["page"] => build::page(workspace),
         ["lint"] => check::lint(workspace),
         ["test"] => check::test(workspace),
+        ["gpu-check"] => gpu_check::pack(workspace, None),
+        ["gpu-check", benchmarks] => gpu_check::pack(workspace, Some(std::path::Path::new(benchmarks))),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())

@@ -11,9 +11,10 @@ use std::{env, fs};
 pub const WASM: &str = "wasm32-unknown-unknown";
 const CONDA_RUST: &str = "1.96.0";
 const TRUNK: &str = "0.21.14";
-/// The browsers, a software Vulkan adapter for native WebGPU, and the full Fashion-MNIST.
-const TEST_PACKAGES: [&str; 5] =
-    ["chromium", "firefox-esr", "mesa-vulkan-drivers", "libvulkan1", "dataset-fashion-mnist"];
+/// The browsers, a software Vulkan adapter for native WebGPU, the full Fashion-MNIST, a compiler for the emulated
+/// CUDA card, and `mpirun`.
+const TEST_PACKAGES: [&str; 7] =
+    ["chromium", "firefox-esr", "mesa-vulkan-drivers", "libvulkan1", "dataset-fashion-mnist", "g++", "openmpi-bin"];
 
 /// A Rust that compiles for wasm, and the tools around it.
 pub struct WasmTools<'a> {

@@ -66,8 +66,9 @@ fn put_back(nodes: &[Weak<Node>]) {
 #[derive(Default)]
 struct Round {
     on_cpu: Vec<Rc<Node>>,
-    on_gpu: Vec<Rc<Node>>,
-    /// Their sources are ready once the two batches have run.
+    /// By the GPU's number.
+    on_gpus: Vec<Vec<Rc<Node>>>,
+    /// Their sources are ready once the batches have run.
     transfers: Vec<Weak<Node>>,
     /// Those transfers and all that depends on them, in order.
     later: Vec<Weak<Node>>,
@@ -95,10 +96,12 @@ impl Round {
                 if !blocked {
                     round.transfers.push(Rc::downgrade(&node));
                 }
-            } else if node.processor == Processor::Cpu {
-                round.on_cpu.push(node);
+            } else if let Processor::Gpu(number) = node.processor {
+                let number = usize::from(number);
+                round.on_gpus.resize_with(round.on_gpus.len().max(number + 1), Vec::new);
+                round.on_gpus[number].push(node);
             } else {
-                round.on_gpu.push(node);
+                round.on_cpu.push(node);
             }
         }
         round
@@ -122,12 +125,12 @@ async fn transfer(node: &Node) -> Result<()> {
 pub(crate) async fn flush() -> Result<()> {
     let mut first_failure: Option<Error> = None;
     loop {
-        let Round { on_cpu, on_gpu, transfers, later } = Round::of(take_waiting());
+        let Round { on_cpu, on_gpus, transfers, later } = Round::of(take_waiting());
         let mut finished = later.is_empty();
-        let mut stopwatch = None;
-        for nodes in [on_cpu, on_gpu] {
-            if nodes.first().is_some_and(|node| node.processor != Processor::Cpu) {
-                stopwatch = Stopwatch::start();
+        let mut stopwatches = Vec::new();
+        for nodes in [on_cpu].into_iter().chain(on_gpus) {
+            if let Some(gpu @ Processor::Gpu(_)) = nodes.first().map(|node| node.processor) {
+                stopwatches.extend(Stopwatch::start().map(|stopwatch| (gpu, stopwatch)));
             }
             if let Err(error) = batch::run(&nodes) {
                 first_failure.get_or_insert(error);
@@ -136,9 +139,9 @@ pub(crate) async fn flush() -> Result<()> {
             }
         }
         put_back(&later);
-        if let Some(stopwatch) = stopwatch {
+        for (gpu, stopwatch) in stopwatches {
             // A GPU's kernels cannot be told apart from here, and only a read shows that they have finished.
-            let gpu = Processor::Gpu.backend()?;
+            let gpu = gpu.backend()?;
             gpu.read(&gpu.allocate(4)?, 0..4).await?;
             stopwatch.stop(format!("{} program", gpu.name()));
         }

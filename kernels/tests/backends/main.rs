@@ -6,6 +6,8 @@ mod operators;
 mod programs;
 mod reductions;
 mod routines;
+#[macro_use]
+mod suite;
 mod twin;
 #[cfg(feature = "webgpu")]
 mod webgpu;
@@ -13,39 +15,13 @@ mod webgpu;
 use case::{Accuracy, Subject};
 use gradbook_kernels::cpu::Cpu;
 
-/// Makes a module of tests for a back end.
-macro_rules! suite {
-    ($name:ident, $backend:expr, $accuracy:expr) => {
-        mod $name {
-            use super::*;
-
-            fn subject() -> Subject {
-                Subject { backend: Box::new($backend), accuracy: $accuracy }
-            }
-
-            suite!(operators: unary_operators_take_special_values, binary_operators_take_special_values,
-                casts_take_special_values, selections_keep_special_values, functions_are_accurate_across_their_range,
-                uniform_numbers_are_threefry);
-            suite!(bodies: random_bodies, long_random_bodies, arithmetic_on_rows_and_columns, kernels_work_in_place,
-                large_transposes, gathers_clamp_their_indices);
-            suite!(reductions: reductions_of_every_shape, reductions_take_special_values, reductions_of_random_bodies,
-                long_sums_are_accurate_and_repeatable);
-            suite!(routines: matrix_products, convolutions, pooling, scatters);
-            suite!(programs: reads_take_any_range, programs_run_in_order_with_new_arguments,
-                small_kernels_keep_their_order, oversized_buffers_are_refused);
-        }
-    };
-    ($module:ident: $($test:ident),*) => {
-        $(#[test]
-        fn $test() {
-            $module::$test(&subject());
-        })*
-    };
+fn on(backend: impl gradbook_kernels::Backend + 'static, accuracy: Accuracy) -> impl FnOnce(fn(&Subject)) {
+    move |test| test(&Subject { backend: Box::new(backend), accuracy })
 }
 
-suite!(cpu, Cpu::new(), Accuracy::IEEE);
+suite!(cpu, on(Cpu::new(), Accuracy::IEEE));
 #[cfg(feature = "webgpu")]
-suite!(gpu, webgpu::rig::gpu(), Accuracy::SHADER);
+suite!(gpu, on(webgpu::rig::gpu(), Accuracy::SHADER));
 
 #[cfg(feature = "webgpu")]
 mod adapted_gpu {

@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod check;
+mod cuda;
 mod example;
 mod export;
 mod magics;
@@ -14,4 +15,5 @@ mod server_client;
 mod server_files;
 mod server_guards;
 mod server_kernels;
+mod workers;
 mod workspace;

@@ -73,6 +73,8 @@ impl Workspace {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gradbook"));
         command.args(arguments).current_dir(self.path("")).env_remove("GRADBOOK_PATH");
         command.env("GRADBOOK_PAGE", self.path("page")).env("TMPDIR", self.path(""));
+        // So that the tests see no NVIDIA driver, even on a machine that has one.
+        command.env("GRADBOOK_CUDA_PATH", self.path("no-cuda"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

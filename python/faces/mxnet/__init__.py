@@ -21,10 +21,10 @@ __all__ = """
 """.split()
 
 _LATER = """
-    attribute callback contrib executor gluon image initializer io lr_scheduler metric model module monitor name
-    operator optimizer profiler recordio rnn runtime symbol test_utils
+    attribute callback contrib executor gluon image initializer io kvstore lr_scheduler metric model module monitor
+    name operator optimizer profiler recordio rnn runtime symbol test_utils
 """
-_SHORT = {"init": "initializer", "img": "image", "mod": "module", "mon": "monitor", "sym": "symbol"}
+_SHORT = {"init": "initializer", "img": "image", "kv": "kvstore", "mod": "module", "mon": "monitor", "sym": "symbol"}
 _find = _missing_from(__name__, {name: name for name in _LATER.split()} | _SHORT)
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from _arrays.saving import parse_file, write_file
+from mxnet import kvstore as kvstores
 from mxnet._dialects import overwrite
 from mxnet.gluon._shape_inference import arrays_in
 from mxnet.gluon.parameter import Parameter
 from mxnet.gluon.parameter_dict import ParameterDict
+from mxnet.kvstore.replicas import Replicas
 from mxnet.optimizer import Optimizer, Updater, create
 
 TYPE_CHECKING = False
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Trainer:
-    """Updates `params` from their gradients, which are summed over the contexts unless `kvstore` is None."""
+    """Updates `params` from their gradients, which are summed over contexts and workers unless `kvstore` is None."""
 
     def __init__(
         self,
@@ -30,10 +32,9 @@ class Trainer:
         listed = [params[name] for name in sorted(params)] if isinstance(params, (dict, ParameterDict)) else params
         if not isinstance(listed, (list, tuple)) or not all(isinstance(item, Parameter) for item in listed):
             raise ValueError("Trainer needs a list or dict of Parameters, such as net.collect_params()")
-        if compression_params or (kvstore and not (isinstance(kvstore, str) and "dist" not in kvstore)):
-            raise NotImplementedError(
-                "Trainer: a distributed, custom or compressing kvstore is not supported by gradbook"
-            )
+        store = kvstores.create(kvstore) if kvstore and isinstance(kvstore, str) else kvstore
+        if compression_params or (store and not isinstance(store, kvstores.KVStore)):
+            raise NotImplementedError("Trainer: a custom or compressing kvstore is not supported by gradbook")
         if update_on_kvstore and not kvstore:
             raise ValueError("update_on_kvstore needs a kvstore")
         self._params: list[Parameter] = list(dict.fromkeys(listed))
@@ -46,6 +47,7 @@ class Trainer:
         self._scale = self._optimizer.rescale_grad
         # One for each of a parameter's copies.
         self._updaters = [Updater(self._optimizer)]
+        self._replicas = Replicas(self._params) if store and store.num_workers > 1 else None
 
     def _adopt(self, optimizer: Optimizer) -> None:
         self._optimizer = optimizer
@@ -64,12 +66,16 @@ class Trainer:
 
     def step(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
         """Make one update, with the gradients divided by `batch_size`. Call it after `backward`, outside `record`."""
-        self._update(batch_size, ignore_stale_grad, self._sums_grads)
+        if self._replicas:
+            self._replicas.sum_grads(ignore_stale_grad)
+        self._update(batch_size, ignore_stale_grad, self._sums_grads and not self._replicas)
 
     def allreduce_grads(self) -> None:
         """The first half of `step`: give each context the sum of all contexts' gradients."""
         self._check_split_step()
-        if self._sums_grads:
+        if self._replicas:
+            self._replicas.sum_grads(ignore_stale_grad=True)
+        elif self._sums_grads:
             for parameter in self._params:
                 _sum_grads(parameter)
 
