@@ -73,10 +73,12 @@ impl Stream {
             if size < inner {
                 return signed(size, word >> 8);
             }
-            while layer == 0 {
-                let (beyond, height) = (self.exponential() / TAIL, self.exponential());
-                if 2.0 * height > beyond * beyond {
-                    return signed(TAIL + beyond, fraction >> 8);
+            if layer == 0 {
+                loop {
+                    let (beyond, height) = (self.exponential() / TAIL, self.exponential());
+                    if 2.0 * height > beyond * beyond {
+                        return signed(TAIL + beyond, fraction >> 8);
+                    }
                 }
             }
             if (bell(inner) - bell(edges[layer])) * self.bits.unit() + bell(edges[layer]) < bell(size) {
@@ -94,12 +96,14 @@ impl Stream {
         if shape == 0.0 || shape == 1.0 {
             return if shape == 0.0 { 0.0 } else { self.exponential() };
         }
-        while shape < 1.0 {
-            let (unit, budget) = (self.bits.unit(), self.exponential());
-            let excess = if unit <= 1.0 - shape { 0.0 } else { -((1.0 - unit) / shape).ln() };
-            let x = (unit.min(1.0 - shape) + shape * excess).powf(1.0 / shape);
-            if x <= budget + excess {
-                return x;
+        if shape < 1.0 {
+            loop {
+                let (unit, budget) = (self.bits.unit(), self.exponential());
+                let excess = if unit <= 1.0 - shape { 0.0 } else { -((1.0 - unit) / shape).ln() };
+                let x = (unit.min(1.0 - shape) + shape * excess).powf(1.0 / shape);
+                if x <= budget + excess {
+                    return x;
+                }
             }
         }
         let center = shape - 1.0 / 3.0;
@@ -117,10 +121,12 @@ impl Stream {
 
     /// By Jöhnk's method where both shapes are small, since the gamma draws could then both be 0.
     fn beta(&mut self, a: f64, b: f64) -> f64 {
-        while a <= 1.0 && b <= 1.0 {
-            let (x, y) = (self.bits.unit().ln() / a, self.bits.unit().ln() / b);
-            if x.exp() + y.exp() <= 1.0 {
-                return 1.0 / (1.0 + (y - x).exp());
+        if a <= 1.0 && b <= 1.0 {
+            loop {
+                let (x, y) = (self.bits.unit().ln() / a, self.bits.unit().ln() / b);
+                if x.exp() + y.exp() <= 1.0 {
+                    return 1.0 / (1.0 + (y - x).exp());
+                }
             }
         }
         let (x, y) = (self.gamma(a), self.gamma(b));

@@ -96,8 +96,8 @@ pub fn eigen(a: Matrix) -> Option<[Vec<f64>; 4]> {
     let lengths: Vec<f64> =
         eigen.U().col_iter().map(|column| column.iter().map(|z| z.norm_sqr()).sum::<f64>().sqrt()).collect();
     let vectors = in_rows(eigen.U()).into_iter().zip(lengths.iter().cycle()).map(|(z, length)| z / length);
-    let (values, vectors): ((Vec<f64>, Vec<f64>), (Vec<f64>, Vec<f64>)) =
-        (eigen.S().column_vector().iter().map(|z| (z.re, z.im)).unzip(), vectors.map(|z| (z.re, z.im)).unzip());
+    let [values, vectors]: [(Vec<f64>, Vec<f64>); 2] =
+        [eigen.S().column_vector().iter().map(|z| (z.re, z.im)).unzip(), vectors.map(|z| (z.re, z.im)).unzip()];
     Some([values.0, values.1, vectors.0, vectors.1])
 }
 

@@ -112,8 +112,8 @@ pub unsafe fn run<T: Real>(
         weights: weights.start(),
     };
     let packers = machine.threads_for(w.len() as f64);
-    // SAFETY: each block has its own part of the scratch.
     threads::for_each(packers, |task| {
+        // SAFETY: each block has its own part of the scratch.
         share(weight_blocks, 1, packers, task).for_each(|block| unsafe { pass.pack_weights(w, block) })
     });
 
