@@ -27,8 +27,8 @@ suite!(gpu, on(webgpu::rig::gpu(), Accuracy::SHADER));
 mod adapted_gpu {
     use super::*;
 
-    fn subject() -> Subject {
-        Subject { backend: Box::new(webgpu::rig::adapted_gpu()), accuracy: Accuracy::SHADER }
+    fn run(test: fn(&Subject)) {
+        on(webgpu::rig::adapted_gpu(), Accuracy::SHADER)(test);
     }
 
     suite!(routines: matrix_products, convolutions);
