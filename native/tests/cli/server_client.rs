@@ -3,15 +3,24 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tungstenite::WebSocket;
 
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, repository};
 
 /// Only so that a fault fails and does not hang.
 const PATIENCE: Duration = Duration::from_secs(120);
+
+#[track_caller]
+pub fn eventually(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
 
 /// It serves the workspace's `work` folder.
 pub struct Server {
@@ -32,14 +41,15 @@ pub struct Socket(pub WebSocket<TcpStream>);
 
 impl Server {
     pub fn start() -> Self {
-        Self::start_with(&["work", "--device", "cpu"])
+        Self::start_with(&["work", "--no-browser", "--device", "cpu"])
     }
 
     pub fn start_with(arguments: &[&str]) -> Self {
         let workspace = Workspace::new().with_page();
         workspace.write("work/a.ipynb", "{}").write("work/sub/b.ipynb", "{}").write("private", "secret");
-        let mut process =
-            workspace.command(&[&["notebook", "--port", "0", "--no-browser"], arguments].concat()).spawn().unwrap();
+        let opener = repository().join("native/tests/browser_opener");
+        let mut command = workspace.command(&[&["notebook", "--port", "0"], arguments].concat());
+        let mut process = command.env("PATH", format!("{}:/usr/bin:/bin", opener.display())).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (port, token) = line.strip_prefix("http://127.0.0.1:").unwrap().split_once("/?token=").unwrap();
         Self { port: port.parse().unwrap(), token: token.into(), workspace, process }

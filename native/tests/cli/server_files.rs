@@ -6,7 +6,7 @@ use crate::server_client::Server;
 
 #[test]
 fn it_serves_the_page_with_its_own_site_json() {
-    let server = Server::start_with(&["work/sub/b.ipynb", "--gpus", "2"]);
+    let server = Server::start_with(&["work/sub/b.ipynb", "--no-browser", "--gpus", "2"]);
     assert_eq!(server.get("/").body, "<title>page</title>");
     let wasm = server.get("/kernel/kernel.wasm");
     assert_eq!([wasm.header("content-type"), wasm.header("cache-control")], ["application/wasm", "no-cache"]);

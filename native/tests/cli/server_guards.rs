@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::server_client::Server;
+use crate::server_client::{Server, eventually};
 
 const UPGRADE: [&str; 4] = [
     "Connection: Upgrade",
@@ -59,6 +59,16 @@ fn the_token_moves_from_the_address_to_a_cookie() {
     );
     let by_link = server.bare(&visit, &[&server.host(), "Sec-Fetch-Site: cross-site"], "");
     assert_eq!((by_link.status, by_link.header("refresh")), (200, "0; url=/?path=a.ipynb"));
+}
+
+#[test]
+fn the_browser_gets_a_token_that_works_once() {
+    let server = Server::start_with(&["work"]);
+    eventually(|| server.workspace.path("opened").exists() && server.workspace.read("opened").ends_with('\n'));
+    let opened = server.workspace.read("opened");
+    let token = opened.trim_end().strip_prefix(&format!("http://127.0.0.1:{}/?token=", server.port)).unwrap();
+    let status = |path: &str| server.bare(&format!("GET {path}?token={token}"), &[&server.host()], "").status;
+    assert_eq!([status("/api/files"), status("/"), status("/")], [401, 303, 401]);
 }
 
 #[test]

@@ -1,21 +1,10 @@
 //! The kernels of `gradbook notebook`, over its WebSocket.
 
-use std::time::{Duration, Instant};
-
 use nix::sys::signal::kill;
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
-use crate::server_client::Server;
-
-#[track_caller]
-fn eventually(condition: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(120));
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
+use crate::server_client::{Server, eventually};
 
 #[test]
 fn each_notebook_has_its_own_kernel_in_its_own_folder() {
