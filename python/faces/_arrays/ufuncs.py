@@ -120,6 +120,8 @@ def ufuncs_of(dialect: int) -> dict[str, Any]:
 def mixed_operation(name: str, a: Any, b: Any) -> Any:
     """An infix operator between an array and an object that the engine does not know."""
     array, other = (a, b) if isinstance(a, Array) else (b, a)
+    if name == "multiply" and isinstance(other, (list, tuple)) and not array.ndim and array._dialect == NUMPY:
+        return other * int(array)
     if other is None and name in ("equal", "not_equal") and array._dialect == NUMPY:
         return ops.full(array.shape, name == "not_equal", bool, None, dialect=NUMPY)
     return complex_operation(name, a, b) if is_complex(other) and array._dialect == NUMPY else NotImplemented
