@@ -24,7 +24,7 @@ pub fn compile(
     });
 
     let generate = |tree, mode| {
-        compile_top(tree, file.clone(), mode, options.clone()).map_err(|error| Box::new(CompileError::from(error)))
+        compile_top(tree, file.clone(), mode, options).map_err(|error| Box::new(CompileError::from(error)))
     };
     let statements = generate(ast::Mod::Module(module), Mode::Exec)?;
     Ok((statements, expression.map(|tree| generate(tree, Mode::Eval)).transpose()?))
