@@ -151,6 +151,7 @@ operators! {
 
     fn hypot(a: &Tensor, b: &Tensor) -> Tensor {
         a.check_float("hypot")?;
+        a.check_matches("hypot", b)?;
         let (x, y) = (a.detach().abs()?, b.detach().abs()?);
         // Scaled by a power of two, which is exact, where a square would leave the range.
         let length = x.widened(|x| {

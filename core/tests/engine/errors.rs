@@ -73,7 +73,7 @@ fn arbitrary(rng: &mut fastrand::Rng, kind: Kind, dtype: DType) -> Argument {
 fn no_arguments_make_an_operator_or_its_gradient_panic() {
     use gradbook_core::autograd::{self, Options};
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut succeeded = 0;
+    let (mut succeeded, mut failed_passes) = (0, std::collections::BTreeMap::new());
     for operator in ops::all() {
         for _ in 0..400 * operator.parameters.len() {
             let dtype = if rng.bool() { DType::F32 } else { rng.choice(DType::ALL).unwrap() };
@@ -88,12 +88,15 @@ fn no_arguments_make_an_operator_or_its_gradient_panic() {
             let arguments: Vec<Argument> = arguments.collect();
             if let Ok(ops::Output::One(result)) = autograd::with_recording(true, || operator.call(&arguments)) {
                 let pass = autograd::backward(&[(result.clone(), None)], Options::default());
-                assert!(matches!(pass, Ok(()) | Err(Error::Autograd(_))), "{}: {pass:?}", operator.name);
+                if !matches!(pass, Ok(()) | Err(Error::Autograd(_))) {
+                    failed_passes.insert(operator.name, pass);
+                }
                 runtime::flush().unwrap();
                 assert_eq!(result.to_bytes().unwrap().len(), result.len() * result.dtype().size(), "{}", operator.name);
                 succeeded += 1;
             }
         }
     }
+    assert!(failed_passes.is_empty(), "{failed_passes:#?}");
     assert!(succeeded > 10_000, "only {succeeded} calls got past the checks");
 }
