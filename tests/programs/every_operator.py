@@ -195,8 +195,10 @@ def outcome(trial, name, arguments):
 
 
 def check(name, arguments):
+    # Its noise is drawn in the dtype of the weight, and float64 draws are other numbers.
+    reference = "float32" if name == "langevin_update" else "float64"
     for layout, size in (("dense", 2), ("strided", 3), ("broadcast", 3), ("dense", 0), ("dense", 37)):
-        wanted = outcome(Trial(layout, size, "float64", HOST), name, arguments)
+        wanted = outcome(Trial(layout, size, reference, HOST), name, arguments)
         found = outcome(Trial(layout, size, "float32", cpu()), name, arguments)
         if isinstance(wanted, str) or isinstance(found, str):
             assert isinstance(found, str) and found == wanted, f"{found} against {wanted}"
