@@ -9,6 +9,7 @@ mod files;
 mod gradients;
 mod nested;
 mod operator;
+mod protocols;
 mod sparse;
 mod stream;
 mod subscript;
