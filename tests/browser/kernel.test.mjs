@@ -224,6 +224,16 @@ for (const build of ["jspi", "plain"]) {
       });
     }
 
+    test("Stop may land on any instruction of a generator", async () => {
+      for (let padding = 0; padding < 24; padding++) {
+        const term = `(${"n, ".repeat(padding % 6)}n,)[0]`;
+        const cell = kernel.begin(`print('started')\n${"_ = 0\n".repeat(padding)}sum(${term} for n in range(10**9))`);
+        await cell.first("output");
+        await kernel.post({ type: "interrupt" });
+        assert.equal((await cell.finished).error.ename, "KeyboardInterrupt");
+      }
+    });
+
     test("Stop is forgotten when idle, and remembered during the start", async () => {
       await kernel.post({ type: "interrupt" });
       assert.equal(await kernel.value("import time\ntime.sleep(0.1)\n1"), "1");

@@ -82,6 +82,15 @@ class Parameters(unittest.TestCase):
             module.forward(mx.io.DataBatch([nd.ones((1, 4))]))
         self.assertEqual([value.sum().asscalar() for value in module.get_params()[0].values()], [6, 0])
 
+    def test_a_cached_operator_is_differentiable(self):
+        product, a, b = nd.CachedOp(sym.var("a") * sym.var("b")), nd.array([2, 3]), nd.array([5, 7])
+        a.attach_grad()
+        with mx.autograd.record():
+            result = product(a, b)
+        result.backward()
+        self.assertEqual((result.tolist(), a.grad.tolist()), ([10, 21], [5, 7]))
+        self.assertRaisesRegex(ValueError, "a, b", product, a)
+
     def test_inferring_shapes_runs_no_kernel(self):
         import gradbook
 

@@ -28,7 +28,7 @@ impl Patch {
     }
 }
 
-const PATCHES: [Patch; 5] = [
+const PATCHES: [Patch; 6] = [
     // With 32 bits, a reference count has 15, so the 32,768th float, or reference to None, aborts the module.
     // Another 14 are kept for a weak count that is always 1.
     Patch {
@@ -70,6 +70,15 @@ const PATCHES: [Patch; 5] = [
                 let soft_limit = self.c_stack_soft_limit.get();",
             ),
         ],
+    },
+    // The argument of an interrupted instruction would become the high byte of the next one's, and abort the module.
+    Patch {
+        package: "rustpython-vm",
+        file: "src/frame.rs",
+        edits: &[(
+            "match handle_signal_exception(self, exception, idx, vm) {",
+            "arg_state.reset();\nmatch handle_signal_exception(self, exception, idx, vm) {",
+        )],
     },
     // The JSON parser recurses without asking.
     Patch {

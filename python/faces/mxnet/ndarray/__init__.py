@@ -6,11 +6,11 @@ from _gradbook_unsupported import missing_from as _missing_from
 
 from .._operators.registry import CLASSIC as _CLASSIC
 from .._operators.registry import published as _published
-from . import dlpack, files, functions, random
+from . import cached_op, dlpack, files, functions, random
 from .ndarray import NDArray
 
 _public = _published(_CLASSIC) | {
-    name: getattr(module, name) for module in (dlpack, files, functions) for name in module.__all__
+    name: getattr(module, name) for module in (cached_op, dlpack, files, functions) for name in module.__all__
 }
 globals().update(_public)
 NDArray._adopt(_public)
