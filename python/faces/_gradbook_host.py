@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 import _gradbook_system
+from _gradbook_replacing import replacing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,14 +45,8 @@ def download(url: str, path: str, progress: Callable[[int, int | None], None]) -
     `progress` is given the bytes so far, and the total if it is known.
     """
     total, read = _gradbook_system.open_url(url)
-    partial = f"{os.fspath(path)}.{os.urandom(4).hex()}.part"
-    try:
-        with open(partial, "xb") as file:
-            progress(0, total)
-            while chunk := read():
-                file.write(chunk)
-                progress(file.tell(), total)
-        os.replace(partial, path)
-    finally:
-        if os.path.exists(partial):
-            os.remove(partial)
+    with replacing(path) as partial, open(partial, "xb") as file:
+        progress(0, total)
+        while chunk := read():
+            file.write(chunk)
+            progress(file.tell(), total)

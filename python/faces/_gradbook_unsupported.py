@@ -33,10 +33,10 @@ def reject(function: str, keywords: Mapping[str, object]) -> None:
         raise NotImplementedError(f"{function}: the keyword {name!r} is not supported by gradbook")
 
 
-def choice(name: str, value: T, allowed: Collection[object]) -> T:
+def choice(name: str, value: T, allowed: Collection[object], error: type[Exception] = ValueError) -> T:
     """The value, if it is one of those allowed."""
     if value not in list(allowed):
-        raise ValueError(f"{name}={value!r} is not supported by gradbook; choose from {', '.join(map(repr, allowed))}")
+        raise error(f"{name}={value!r} is not supported by gradbook; choose from {', '.join(map(repr, allowed))}")
     return value
 
 

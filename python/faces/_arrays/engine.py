@@ -47,7 +47,10 @@ def as_float(a: Any) -> Any:
 
 
 def filled(model: Array, shape: Any, value: Any, dtype: Any = None) -> Any:
-    return coerce(ops.full(shape, value, model.dtype if dtype is None else dtype, model, dialect=model._dialect))
+    """One value, in the dialect and on the device of `model`, and by default in its dtype."""
+    made = ops.full(shape, value, model._dtype_name if dtype is None else dtype, model, dialect=model._dialect)
+    # `numpy` gives a scalar for a shape without axes.
+    return coerce(made) if model._dialect == NUMPY else made
 
 
 def counting(model: Array, count: int) -> Any:

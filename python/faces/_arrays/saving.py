@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from _gradbook_replacing import replacing
+
 from .engine import Any
 from .errors import BadValue
 
@@ -13,23 +15,12 @@ def write_file(file: Any, data: bytes) -> None:
     if hasattr(file, "write"):
         file.write(data)
         return
-    path = os.path.realpath(file)
-    if os.path.exists(path) and not os.path.isfile(path):
-        with open(path, "wb") as device:
+    if os.path.exists(file) and not os.path.isfile(file):
+        with open(file, "wb") as device:
             device.write(data)
         return
-    partial = f"{path}.{os.urandom(4).hex()}.part"
-    try:
-        with open(partial, "xb") as new:
-            new.write(data)
-        if os.path.exists(path):
-            os.chmod(partial, os.stat(path).st_mode)
-        os.replace(partial, path)
-    except OSError as error:
-        raise type(error)(error.errno, error.strerror, os.fspath(file)) from None
-    finally:
-        if os.path.exists(partial):
-            os.remove(partial)
+    with replacing(file) as partial, open(partial, "xb") as new:
+        new.write(data)
 
 
 def parse_file(file: Any, parse: Any) -> Any:

@@ -24,12 +24,6 @@ def as_array(data: Any, dialect: Any, dtype: Any = None, ctx: Any = None) -> Any
     return data._alias(NP, False)._converted(dialect, dtype, data if ctx is None and data._device >= 0 else ctx)
 
 
-def full_like(array: Any, value: float, shape: Any = None, dtype: Any = None) -> Any:
-    """One value, in the kind and context of `array`, and by default in its shape and dtype."""
-    shape = array.shape if shape is None else shape
-    return ops.full(shape, value, dtype or array._dtype_name, array, dialect=array._dialect)
-
-
 def overwrite(target: Any, source: Any) -> None:
     """Write to all of `target`, unseen by autograd."""
     target._alias(NP, False)[...] = source._alias(NP, False) if isinstance(source, _gradbook.Array) else source

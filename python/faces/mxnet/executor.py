@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 
 import _gradbook
-from _arrays.engine import ND, NP, Any, ops
+from _arrays.engine import ND, NP, Any, filled, ops
 from _gradbook_unsupported import choice
 from mxnet import autograd
-from mxnet._dialects import as_array, full_like, overwrite
+from mxnet._dialects import as_array, overwrite
 from mxnet.base import MXNetError
 from mxnet.symbol._graph import Node, entry_name, variables
 from mxnet.symbol._program import Program, operand
@@ -188,7 +188,7 @@ class Executor:
                 self._report([(source.name, array)] * (source.operator is None) + [(f"{node.name}_{role}", array)])
             if autograd.is_recording() and array.dtype.kind == "f" and at not in updated:
                 # Zeros that are added to an input get its gradient.
-                self._probes.append((f"{node.name}_backward_{role}", _variable(full_like(array, 0))))
+                self._probes.append((f"{node.name}_backward_{role}", _variable(filled(array, array.shape, 0))))
                 inputs[at] = array + self._probes[-1][1]
         outputs = run(inputs)
         self._report(zip(map(entry_name, node.entries()), outputs, strict=True))
@@ -241,16 +241,16 @@ class Executor:
 def _within(array: Any, shape: tuple[int, ...]) -> Any:
     """A view of an array's first elements, or zeros if it has too few."""
     if math.prod(shape) > array.size:
-        return full_like(array, 0, shape)
+        return filled(array, shape, 0)
     return array._alias(ND, False)._reshape(-1)[: math.prod(shape)]._reshape(shape)._alias(array._dialect, False)
 
 
 def _variable(array: Any) -> Any:
-    array._attach_grad(full_like(array, 0), "write")
+    array._attach_grad(filled(array, array.shape, 0), "write")
     return array
 
 
 def _on_tape(result: Any) -> Any:
     """An output that depends on no trained argument is still a head. Nothing reads this sum, so it costs nothing."""
     with autograd.record():
-        return result + _variable(full_like(result, 0, ()))
+        return result + _variable(filled(result, (), 0))

@@ -7,21 +7,18 @@ core's operators and arithmetic, whose results keep the kind of their input.
 from __future__ import annotations
 
 from _arrays.engine import ops
+from _arrays.errors import BadValue
 from _gradbook import is_training
+from _gradbook_unsupported import choice
 from mxnet._operators.registry import operator
 from mxnet.base import MXNetError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
+    from collections.abc import Sequence
     from typing import Any
 
     from mxnet.numpy import ndarray
-
-
-def check_choice(name: str, what: str, value: object, allowed: Collection[object]) -> None:
-    if value not in allowed:
-        raise MXNetError(f"{name}: {what} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
 
 
 def chosen_bias(name: str, bias: ndarray | None, no_bias: bool) -> ndarray | None:
@@ -64,7 +61,7 @@ _ACTIVATIONS = {
 def activation(data: ndarray, act_type: str = "relu") -> ndarray:
     """Applies `relu`, `sigmoid`, `tanh`, `softrelu` or `softsign`."""
     if act_type not in _ACTIVATIONS:
-        check_choice("Activation", "act_type", act_type, _ACTIVATIONS)
+        choice("Activation: act_type", act_type, _ACTIVATIONS, BadValue)
     return _ACTIVATIONS[act_type](data)
 
 
@@ -78,7 +75,7 @@ def leaky_relu(
     upper_bound: float = 0.334,
 ) -> ndarray:
     """Applies `leaky` or `elu` with `slope`, `prelu` with the slopes `gamma`, `rrelu`, `selu` or `gelu`."""
-    check_choice("LeakyReLU", "act_type", act_type, ("leaky", "elu", "selu", "gelu", "prelu", "rrelu"))
+    choice("LeakyReLU: act_type", act_type, ("leaky", "elu", "selu", "gelu", "prelu", "rrelu"), BadValue)
     if (gamma is None) == (act_type == "prelu"):
         raise MXNetError("LeakyReLU: gamma goes with act_type='prelu', and with no other")
     if act_type == "gelu":
@@ -161,7 +158,7 @@ def softmin(
 @operator("SoftmaxActivation")
 def softmax_activation(data: ndarray, mode: str = "instance") -> ndarray:
     """`softmax` along the last axis (`instance`), or along the `channel` axis."""
-    check_choice("SoftmaxActivation", "mode", mode, ("instance", "channel"))
+    choice("SoftmaxActivation: mode", mode, ("instance", "channel"), BadValue)
     return ops.softmax(data, 1 if mode == "channel" else -1)
 
 
@@ -170,7 +167,7 @@ def dropout(
     data: ndarray, p: float = 0.5, mode: str = "training", axes: Sequence[int] = (), cudnn_off: bool = False
 ) -> ndarray:
     """While `training`, or `always`, zeroes a share `p` of the elements. One draw serves all of `axes`."""
-    check_choice("Dropout", "mode", mode, ("training", "always"))
+    choice("Dropout: mode", mode, ("training", "always"), BadValue)
     if p != 0 and (mode == "always" or is_training()):
         return ops.dropout(data, p, axes)
     return ops.copy(data)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
-from mxnet._dialects import full_like
-from mxnet._operators.layers import check_choice
+from _arrays.engine import filled, ops
+from _arrays.errors import BadValue
+from _gradbook_unsupported import choice
 from mxnet._operators.registry import operator
 from mxnet.base import MXNetError
 
@@ -48,7 +48,7 @@ def softmax_output(
 
     Its gradient is that of the cross-entropy with `label`, which holds classes or else probabilities.
     """
-    check_choice("SoftmaxOutput", "normalization", normalization, ("null", "batch", "valid"))
+    choice("SoftmaxOutput: normalization", normalization, ("null", "batch", "valid"), BadValue)
     rows = data.size // data.shape[-1] if preserve_shape and not multi_output else data.shape[0]
     logits = data._reshape((rows, data.shape[1], -1) if multi_output else (rows, -1, 1))
     chances, (_, classes, places) = ops.softmax(logits, 1), logits.shape
@@ -57,7 +57,7 @@ def softmax_output(
     else:
         labels = label._reshape((rows, places))
         targets = ops.one_hot(labels, classes, 1 - smooth_alpha, smooth_alpha / max(classes - 1, 1), data.dtype)
-        counted = ops.not_equal(labels, ignore_label) if use_ignore else full_like(labels, 1)
+        counted = ops.not_equal(labels, ignore_label) if use_ignore else filled(labels, labels.shape, 1)
         gradient = (chances - ops.transpose(targets, (0, 2, 1))) * ops.cast(counted, data.dtype)._reshape(
             (rows, 1, places)
         )
@@ -105,8 +105,8 @@ def svm_output(
 @operator("MakeLoss")
 def make_loss(data: ndarray, grad_scale: float = 1, valid_thresh: float = 0, normalization: str = "null") -> ndarray:
     """`data`, with the gradient `grad_scale`, divided by the size of the `batch` or the count of `valid` elements."""
-    check_choice("MakeLoss", "normalization", normalization, ("null", "batch", "valid"))
-    gradient = full_like(data, grad_scale / (data.shape[0] if normalization == "batch" else 1))
+    choice("MakeLoss: normalization", normalization, ("null", "batch", "valid"), BadValue)
+    gradient = filled(data, data.shape, grad_scale / (data.shape[0] if normalization == "batch" else 1))
     if normalization == "valid":
         gradient = gradient / _count(ops.greater(data, valid_thresh), data)
     return ops.with_gradient(data, data, gradient, False)
@@ -129,7 +129,7 @@ def ctc_loss(
     blank_label: str = "first",
 ) -> ndarray:
     """The CTC loss of scores (time, batch, classes). With no lengths, labels end at 0, or -1 if the blank is `last`."""
-    check_choice("ctc_loss", "blank_label", blank_label, ("first", "last"))
+    choice("ctc_loss: blank_label", blank_label, ("first", "last"), BadValue)
     if use_label_lengths and not use_data_lengths and label_lengths is None:
         data_lengths, label_lengths = None, data_lengths
     if (data_lengths is None) == bool(use_data_lengths) or (label_lengths is None) == bool(use_label_lengths):

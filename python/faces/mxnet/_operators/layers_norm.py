@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from _arrays.engine import ops
+from _arrays.errors import BadValue
 from _gradbook import is_training
+from _gradbook_unsupported import choice
 from mxnet._dialects import overwrite
-from mxnet._operators.layers import check_choice
 from mxnet._operators.registry import operator
 
 TYPE_CHECKING = False
@@ -82,7 +83,7 @@ def group_norm(
 def l2_normalization(data: ndarray, eps: float = 1e-10, mode: str = "instance") -> ndarray:
     """Divides by the norm of each `instance`, along the `channel` axis, or over the `spatial` axes."""
     axes = {"instance": range(1, data.ndim), "channel": 1, "spatial": range(2, data.ndim)}
-    check_choice("L2Normalization", "mode", mode, axes)
+    choice("L2Normalization: mode", mode, axes, BadValue)
     return data / ops.sqrt(ops.sum(ops.square(data), axes[mode], True) + eps)
 
 

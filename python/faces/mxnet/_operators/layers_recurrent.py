@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from _arrays.engine import ops
-from mxnet._operators.layers import check_choice, dropout
+from _arrays.errors import BadValue
+from _gradbook_unsupported import choice
+from mxnet._operators.layers import dropout
 from mxnet._operators.registry import operator
 from mxnet.base import MXNetError
 
@@ -36,7 +38,7 @@ def sequence_mask(
 
 
 def _time_first(name: str, data: ndarray, axis: int) -> ndarray:
-    check_choice(name, "axis", axis, (0, 1))
+    choice(f"{name}: axis", axis, (0, 1), BadValue)
     return ops.transpose(data, (1, 0, *range(2, data.ndim))) if axis else data
 
 
@@ -134,7 +136,7 @@ def rnn(
     use_sequence_length: bool = False,
 ) -> Any:
     """Layers of `rnn_relu`, `rnn_tanh`, `gru` or `lstm` over (time, batch, features), with dropout `p` between them."""
-    check_choice("RNN", "mode", mode, GATES)
+    choice("RNN: mode", mode, GATES, BadValue)
     if lstm_state_clip_nan:
         raise NotImplementedError("RNN: lstm_state_clip_nan is not supported by gradbook")
     if mode != "lstm" and use_sequence_length and sequence_length is None:

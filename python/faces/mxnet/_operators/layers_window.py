@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from _arrays.engine import ops
-from mxnet._operators.layers import check_choice, chosen_bias
+from _arrays.errors import BadValue
+from _gradbook_unsupported import choice
+from mxnet._operators.layers import chosen_bias
 from mxnet._operators.registry import operator
 from mxnet.base import MXNetError
 
@@ -121,8 +123,8 @@ def pooling(
     if is_last:
         data = _channels_first(data)
     if pool_type not in ("max", "avg") or pooling_convention not in ("valid", "full"):
-        check_choice("Pooling", "pool_type", pool_type, ("max", "avg", "sum", "lp"))
-        check_choice("Pooling", "pooling_convention", pooling_convention, ("valid", "full", "same"))
+        choice("Pooling: pool_type", pool_type, ("max", "avg", "sum", "lp"), BadValue)
+        choice("Pooling: pooling_convention", pooling_convention, ("valid", "full", "same"), BadValue)
     if global_pool:
         kernel, stride, pad = data.shape[2:], (), ()
     elif pooling_convention == "same":
@@ -133,7 +135,7 @@ def pooling(
     elif pool_type == "avg":
         result = ops.pooling(data, "average_with_padding" if count_include_pad in (None, True) else "average", *window)
     elif pool_type == "lp":
-        check_choice("Pooling", "p_value", p_value, (1, 2, 3))
+        choice("Pooling: p_value", p_value, (1, 2, 3), BadValue)
         total = ops.pooling(data ** (p_value or 1), "sum", *window)
         result = total if p_value == 1 else ops.sqrt(total) if p_value == 2 else ops.cbrt(total)
     else:
@@ -160,8 +162,8 @@ def up_sampling(
     workspace: int = 512,
 ) -> ndarray:
     """Enlarges images: by `nearest`, all to the first one's new size, or by `bilinear` with given kernels."""
-    check_choice("UpSampling", "sample_type", sample_type, ("nearest", "bilinear"))
-    check_choice("UpSampling", "multi_input_mode", multi_input_mode, ("concat", "sum"))
+    choice("UpSampling: sample_type", sample_type, ("nearest", "bilinear"), BadValue)
+    choice("UpSampling: multi_input_mode", multi_input_mode, ("concat", "sum"), BadValue)
     if sample_type == "bilinear":
         images, kernels = data
         steps, padding, channels = (scale, scale), (scale // 2,) * 2, num_filter or images.shape[1]
@@ -192,7 +194,7 @@ def bilinear_resize(
 ) -> ndarray:
     """Resizes images to a `size` or by scales, `like` others, or in a mode that makes their sides odd or even."""
     nudges = {"to_even_down": (1, -1), "to_even_up": (1, 1), "to_odd_down": (0, -1), "to_odd_up": (0, 1)}
-    check_choice("BilinearResize2D", "mode", mode, ("size", "like", "odd_scale", *nudges))
+    choice("BilinearResize2D: mode", mode, ("size", "like", "odd_scale", *nudges), BadValue)
     if (like is None) == (mode == "like"):
         raise MXNetError("BilinearResize2D: like goes with mode='like', and with no other")
 

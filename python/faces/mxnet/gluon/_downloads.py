@@ -7,6 +7,7 @@ import sys
 import time
 
 import _gradbook_host
+from _gradbook_replacing import replacing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,19 +64,16 @@ class _ProgressBar:
 def fetch[T](url: str, path: str, check: Callable[[str], T], attempts: int = 1) -> T:
     """Save `url` as `path` if `check` of the downloaded file raises no ValueError, and return what that gave."""
     os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
-    unchecked, bar = f"{path}.{os.urandom(4).hex()}.unchecked", _ProgressBar(os.path.basename(path))
+    bar = _ProgressBar(os.path.basename(path))
     try:
-        _gradbook_host.download(url, unchecked, bar)
-        result = check(unchecked)
-        os.replace(unchecked, path)
-        return result
+        with replacing(path) as unchecked:
+            _gradbook_host.download(url, unchecked, bar)
+            return check(unchecked)
     except (OSError, ValueError) as error:
         if attempts <= 1:
             raise OSError(f"cannot get {path} from {url}: {error}") from error
     finally:
         bar.finish()
-        if os.path.exists(unchecked):
-            os.remove(unchecked)
     return fetch(url, path, check, attempts - 1)
 
 

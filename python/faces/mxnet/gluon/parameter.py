@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
+from _arrays.engine import filled, ops
 from _arrays.scalars import float32
 from _gradbook_unsupported import missing
 from mxnet import initializer
-from mxnet._dialects import as_array, current_dialect, full_like, overwrite
+from mxnet._dialects import as_array, current_dialect, overwrite
 from mxnet.base import MXNetError
 from mxnet.context import Context, cpu, current_context
 from mxnet.ndarray.functions import zeros
@@ -160,7 +160,9 @@ class Parameter:
             else:
                 is_dense = self._grad_stype == "default"
                 self._grads[device] = (
-                    full_like(array, 0) if is_dense else zeros(array.shape, array, array.dtype, self._grad_stype)
+                    filled(array, array.shape, 0)
+                    if is_dense
+                    else zeros(array.shape, array, array.dtype, self._grad_stype)
                 )
                 array._attach_grad(self._grads[device], self._grad_req)
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from _arrays.engine import NP
-from mxnet._dialects import as_array, full_like
+from _arrays.engine import NP, filled
+from mxnet._dialects import as_array
 from mxnet.kvstore import workers
 from mxnet.kvstore.arrays import assign, densified, total
 
@@ -40,7 +40,7 @@ class Replicas:
         sums = [total(grads or [first], first) for grads, first in zip(fresh, firsts, strict=True)]
         for grads, summed in zip(fresh, sums, strict=True):
             if not grads:
-                assign(summed, full_like(densified(summed), 0))
+                assign(summed, filled(densified(summed), summed.shape, 0))
         counts = as_array([len(grads) for grads in fresh], NP, "float32")
         workers.add_up(keys, [*sums, counts])
         for parameter, summed, count in zip(trained, sums, counts.tolist(), strict=True):

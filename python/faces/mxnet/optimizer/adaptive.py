@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
-from mxnet._dialects import full_like
+from _arrays.engine import filled, ops
 from mxnet.optimizer.base import Optimizer, register, zeros_like
 
 TYPE_CHECKING = False
@@ -136,7 +135,7 @@ class AdaGrad(Optimizer):
         self.float_stable_eps = eps
 
     def create_state(self, index: Any, weight: NDArray) -> Any:
-        return full_like(weight, 0)
+        return filled(weight, weight.shape, 0)
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
         if grad.stype != "default" or weight.stype != "default":

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from _arrays.engine import filled
 from mxnet._catalog import Catalog
-from mxnet._dialects import full_like
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ class Optimizer:
 
 
 def zeros_like(weight: NDArray, count: int) -> tuple[NDArray, ...]:
-    return tuple(full_like(weight, 0) for _ in range(count))
+    return tuple(filled(weight, weight.shape, 0) for _ in range(count))
 
 
 _catalog = Catalog(Optimizer, "optimizer", ValueError)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
-from mxnet._dialects import as_array, full_like
+from _arrays.engine import filled, ops
+from mxnet._dialects import as_array
 from mxnet.optimizer.base import Optimizer, register
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ class _Momentum(Optimizer):
         self.momentum = momentum
 
     def create_state(self, index: Any, weight: NDArray) -> Any:
-        return full_like(weight, 0) if self.momentum else None
+        return filled(weight, weight.shape, 0) if self.momentum else None
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
         if grad.stype != "default" or weight.stype != "default":
@@ -125,7 +125,7 @@ class DCASGD(Optimizer):
         self.momentum, self.lamda = momentum, lamda
 
     def create_state(self, index: Any, weight: NDArray) -> Any:
-        return full_like(weight, 0) if self.momentum else None, as_array(weight, weight._dialect)
+        return filled(weight, weight.shape, 0) if self.momentum else None, as_array(weight, weight._dialect)
 
     def update(self, index: Any, weight: NDArray, grad: NDArray, state: Any) -> None:
         velocity, previous = state

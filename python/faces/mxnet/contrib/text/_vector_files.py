@@ -7,6 +7,7 @@ import warnings
 from array import array
 
 from _arrays.engine import Any
+from _gradbook_replacing import replacing
 from mxnet.gluon._downloads import check_sha1, download, fetch
 
 
@@ -56,18 +57,14 @@ def cached_file(folder: str, name: str, url: str, sha1: str | None) -> str:
         import shutil
         import zipfile
 
-        partial = f"{path}.{os.urandom(4).hex()}.part"
         try:
-            with zipfile.ZipFile(source) as opened, opened.open(name) as member, open(partial, "wb") as target:
-                shutil.copyfileobj(member, target)
-            if sha1 is not None and not check_sha1(partial, sha1):
-                raise ValueError(f"the SHA-1 digest of {name} is not {sha1}")
-            os.replace(partial, path)
+            with replacing(path) as partial:
+                with zipfile.ZipFile(source) as opened, opened.open(name) as member, open(partial, "wb") as target:
+                    shutil.copyfileobj(member, target)
+                if sha1 is not None and not check_sha1(partial, sha1):
+                    raise ValueError(f"the SHA-1 digest of {name} is not {sha1}")
         except (zipfile.BadZipFile, KeyError) as error:
             raise ValueError(f"{archive} does not hold {name}: {error}") from None
-        finally:
-            if os.path.exists(partial):
-                os.remove(partial)
 
     if os.path.exists(archive):
         extract(archive)

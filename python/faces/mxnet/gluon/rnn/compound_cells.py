@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mxnet._dialects import full_like
+from _arrays.engine import filled
 from mxnet.gluon._eager import direct
 from mxnet.gluon.nn.basic_layers import _Stack
 from mxnet.gluon.rnn._sequences import in_form, joined, reversed_steps
@@ -168,10 +168,10 @@ class ZoneoutCell(ModifierCell):
         F = direct(F)
 
         def mixed(chance: float, new: Any, old: Any) -> Any:
-            return F.core.select(F.Dropout(full_like(new, 1), p=chance), new, old) if chance else new
+            return F.core.select(F.Dropout(filled(new, new.shape, 1), p=chance), new, old) if chance else new
 
         output, new_states = self.base_cell(inputs, states)
-        last = full_like(output, 0) if self._last_output is None else self._last_output
+        last = filled(output, output.shape, 0) if self._last_output is None else self._last_output
         self._last_output = mixed(self.zoneout_outputs, output, last)
         return self._last_output, [mixed(self.zoneout_states, *pair) for pair in zip(new_states, states, strict=True)]
 
