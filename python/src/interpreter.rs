@@ -15,6 +15,7 @@ fn native_modules(ctx: &Context) -> Vec<&'static PyModuleDef> {
         crate::sandbox::module_def(ctx),
         // The faces.
         crate::binding::module_def(ctx),
+        crate::binding::data_files::module_def(ctx),
         crate::figures::module_def(ctx),
         #[cfg(unix)]
         crate::mpi::module_def(ctx),

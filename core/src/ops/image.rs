@@ -30,7 +30,6 @@ operators! {
     /// A PNG or JPEG file's pixels as uint8, with 1 channel for grey, 3 for RGB, or by default as many as it has.
     @host fn decode_image(file: &Tensor, channels: Option<i64>) -> Tensor {
         ensure!(file.dtype() == DType::U8, Type, "decode_image: the file must be given as uint8, not {}", file.dtype());
-        ensure!(matches!(channels, None | Some(1 | 3)), Value, "decode_image: there may be 1 or 3 channels");
         data::image::decode(&file.to_bytes()?, channels.map(|count| count as usize), file.device)
     }
 

@@ -3,6 +3,7 @@
 mod adapter;
 mod array;
 mod convert;
+pub(crate) mod data_files;
 mod dialect;
 mod elementwise;
 mod files;
