@@ -15,6 +15,8 @@ ANSWERERS = {
     "is_complete": ("completeness", "is_complete"),
     "variables": ("variables", "list_variables"),
     "evaluate": ("queries", "evaluate"),
+    "get_value": ("exchange", "get_value"),
+    "set_values": ("exchange", "set_values"),
 }
 
 

@@ -29,6 +29,7 @@ export class Host {
    * @param {import("./files.js").ProvidedFiles} parts.files
    * @param {import("./library.js").Library} parts.library
    * @param {(cause: unknown) => void} parts.die
+   * @param {Int32Array} [parts.stopFlag]
    */
   constructor(parts) {
     this.#parts = parts;
@@ -47,7 +48,8 @@ export class Host {
   }
 
   takeInterrupt() {
-    const taken = this.#interrupted;
+    const { stopFlag } = this.#parts;
+    const taken = (stopFlag && Atomics.exchange(stopFlag, 0, 0) === 1) || this.#interrupted;
     this.#interrupted = false;
     return taken;
   }
@@ -66,7 +68,8 @@ export class Host {
   sleep(milliseconds) {
     flush();
     if (this.#parts.canWait) return new Promise((resolve) => setTimeout(resolve, Math.ceil(milliseconds)));
-    for (const end = performance.now() + milliseconds; performance.now() < end;);
+    if (this.#parts.stopFlag) Atomics.wait(this.#parts.stopFlag, 0, 0, milliseconds);
+    else for (const end = performance.now() + milliseconds; performance.now() < end;);
     return undefined;
   }
 

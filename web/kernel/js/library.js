@@ -1,11 +1,10 @@
 // The Python that web/library packs. A bundle is fetched when the first of its entries is read.
 
+import { locate } from "./locations.js";
 import { then } from "./network.js";
 
 /** @typedef {{file: string, atStart: boolean, entries: [name: string, length: number][]}} Listing */
 /** @typedef {{url: URL, size: number, atStart: boolean, bytes?: Uint8Array}} Bundle */
-
-export const INDEX = new URL("library/index.json", import.meta.url);
 
 export class Library {
   /** @type {Map<string, {bundle: Bundle, start: number, end: number}>} */
@@ -16,7 +15,7 @@ export class Library {
   /** @param {Listing[]} index */
   constructor(index) {
     for (const { file, atStart, entries } of index) {
-      const bundle = { url: new URL(file, INDEX), size: 0, atStart };
+      const bundle = { url: locate(`library/${file}`), size: 0, atStart };
       for (const [name, length] of entries) {
         this.#entries.set(name, { bundle, start: bundle.size, end: (bundle.size += length) });
       }

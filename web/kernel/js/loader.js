@@ -1,6 +1,7 @@
 // Chooses the build that this browser can run, and downloads it with the Python that it starts with.
 
-import { INDEX, Library } from "./library.js";
+import { Library } from "./library.js";
+import { locate } from "./locations.js";
 import { fetchOk } from "./network.js";
 
 /**
@@ -40,7 +41,7 @@ export async function load(build, onProgress) {
 }
 
 async function loadLibrary() {
-  const library = new Library(await (await fetchOk(INDEX)).json());
+  const library = new Library(await (await fetchOk(locate("library/index.json"))).json());
   await library.fetchStartupBundles(async (url) => new Uint8Array(await (await fetchOk(url)).arrayBuffer()));
   return library;
 }
@@ -50,7 +51,7 @@ async function loadLibrary() {
  * @param {(loaded: number, total: number) => void} onProgress
  */
 async function compile(path, onProgress) {
-  const [response, total] = await Promise.all([fetchOk(new URL(path, import.meta.url)), sizeOf(path)]);
+  const [response, total] = await Promise.all([fetchOk(locate(path)), sizeOf(path)]);
   // Counting a copy leaves the browser free to cache what it compiles from the original.
   const counted = count(response.clone(), (loaded) => onProgress(Math.min(loaded, total), total));
   const compiled =
@@ -67,7 +68,7 @@ async function compile(path, onProgress) {
  */
 async function sizeOf(path) {
   /** @type {{files: {path: string, size: number}[]}} */
-  const { files } = await (await fetchOk(new URL("manifest.json", import.meta.url))).json();
+  const { files } = await (await fetchOk(locate("manifest.json"))).json();
   return files.find((file) => file.path === path)?.size ?? 0;
 }
 

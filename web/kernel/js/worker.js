@@ -4,6 +4,7 @@
 import { ProvidedFiles } from "./files.js";
 import { Host } from "./host.js";
 import { bestBuild, load } from "./loader.js";
+import { relocate } from "./locations.js";
 import { blockingNetwork, waitingNetwork } from "./network.js";
 import { send } from "./outbox.js";
 
@@ -15,12 +16,14 @@ import { send } from "./outbox.js";
  * @property {import("./files.js").Mount[]} [mounts]
  * @property {string} [cwd]
  * @property {boolean} [plain] Use the plain build even where the other would load.
+ * @property {Record<string, string>} [urls] Where the kernel's own files are, if they are not beside this script.
+ * @property {Int32Array} [stopFlag] In shared memory. Setting it interrupts even a build that takes no messages as it runs.
  *
  * @typedef {import("./loader.js").Kernel} Kernel
  */
 
 const HOME = "/home/user";
-const QUERIES = ["complete", "inspect", "variables"];
+const QUERIES = ["complete", "inspect", "variables", "get_value", "set_values"];
 
 /** @type {ProvidedFiles | undefined} Set as soon as a start is asked for. */
 let files;
@@ -52,17 +55,18 @@ function enqueue(job) {
 }
 
 /** @param {Start} request */
-function start({ device = "auto", gpus, files: given = {}, mounts = [], cwd = HOME, plain = false }) {
+function start({ device = "auto", gpus, files: given = {}, mounts = [], cwd = HOME, plain = false, urls, stopFlag }) {
   if (gpus !== undefined && !(Number.isInteger(gpus) && gpus >= 0 && gpus < 2 ** 31)) {
     throw new Error(`gpus must be a count, not ${gpus}`);
   }
+  relocate(urls);
   const build = plain ? "plain" : bestBuild();
   const canWait = build === "jspi";
   const network = canWait ? waitingNetwork : blockingNetwork;
   const provided = (files = new ProvidedFiles({ files: given, mounts, cwd }, network));
   enqueue(async () => {
     const { kernel, library } = await load(build, (loaded, total) => send({ type: "progress", loaded, total }));
-    const host = new Host({ canWait, network, files: provided, library, die });
+    const host = new Host({ canWait, network, files: provided, library, die, stopFlag });
     const status = JSON.parse(await kernel.start(host, String(device), gpus, String(cwd)));
     started = { kernel, host };
     send({ type: "ready", ...status, build, can_wait: canWait });

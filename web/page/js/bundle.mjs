@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { cp, mkdir, readFile, readdir, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { licencesOf } from "./licences.mjs";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("trunk runs this script: try `cargo xtask page`");
@@ -24,15 +25,8 @@ async function addScripts(site) {
     metafile: true,
   });
 
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (file) => file.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
-  );
-  const notices = [...new Set(folders)].sort().map(async (folder) => {
-    const licence = await readFile(join(folder, "LICENSE"), "utf8");
-    return `${folder.split("node_modules/").at(-1)}\n\n${licence}`;
-  });
   await mkdir(join(site, "licenses"), { recursive: true });
-  await writeFile(join(site, "licenses/page.txt"), (await Promise.all(notices)).join("\n\n"));
+  await writeFile(join(site, "licenses/page.txt"), await licencesOf(Object.keys(metafile.inputs)));
 }
 
 /** Every browser that runs the page reads WOFF2, so KaTeX's older font files are left out. */

@@ -26,7 +26,7 @@ export const sanitise = (html) =>
     ALLOW_ARIA_ATTR: false,
     SANITIZE_NAMED_PROPS: true,
     ALLOWED_URI_REGEXP: /^(?:(?:https?|mailto|attachment):|[^:]*(?:[/?#]|$))/i,
-  });
+  }) ?? new DocumentFragment();
 
 /** Colours code and typesets mathematics. KaTeX is fetched when it is first needed. @param {Element} element */
 export function decorate(element) {

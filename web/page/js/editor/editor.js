@@ -52,7 +52,6 @@ const editing = [
     ...defaultKeymap,
     ...historyKeymap,
   ]),
-  tooltips({ parent: document.getElementById("tooltips") ?? undefined }),
   EditorView.scrollMargins.of(() => ({ top: 32, bottom: 32 })),
   EditorView.updateListener.of(({ view, docChanged }) => docChanged && emit(view, "edit")),
 ];
@@ -70,13 +69,25 @@ const python = [
 /** @type {WeakMap<Element, (isNear: boolean) => void>} */
 const watchers = new WeakMap();
 
-const nearScreen = new IntersectionObserver(
-  (entries) => entries.forEach(({ target, isIntersecting }) => watchers.get(target)?.(isIntersecting)),
-  { root: document.getElementById("notebook"), rootMargin: "100% 0px" },
-);
+/** @type {WeakMap<Document | ShadowRoot, IntersectionObserver>} */
+const observers = new WeakMap();
+
+/** @param {Document | ShadowRoot} root */
+function nearScreen(root) {
+  const observer =
+    observers.get(root) ??
+    new IntersectionObserver(
+      (entries) => entries.forEach(({ target, isIntersecting }) => watchers.get(target)?.(isIntersecting)),
+      { root: root.getElementById("notebook"), rootMargin: "100% 0px" },
+    );
+  observers.set(root, observer);
+  return observer;
+}
 
 export class Editor {
   #parent;
+  /** The page, or the shadow root of one of the npm package's elements. */
+  #root;
   #extensions;
   #standIn = document.createElement("pre");
   #hasNumbers = false;
@@ -93,27 +104,31 @@ export class Editor {
    */
   constructor(parent, text, label, ask) {
     this.#parent = parent;
-    // Tab goes from the selected cell to what follows the notebook, and Enter goes into the editor.
-    const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "-1" });
+    const top = parent.getRootNode();
+    this.#root = top instanceof ShadowRoot ? top : document;
+    // On the page, Tab goes from the selected cell to what follows the notebook, and Enter goes into the editor.
+    const tabindex = this.#root === document ? "-1" : "0";
+    const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex });
+    const floating = tooltips({ parent: this.#root.getElementById("tooltips") ?? undefined });
     const language = ask ? [python, kernel.of(ask)] : EditorView.lineWrapping;
-    this.#extensions = [editing, language, attributes, numbering.of([])];
+    this.#extensions = [editing, floating, language, attributes, numbering.of([])];
     this.#standIn.textContent = text;
     parent.replaceChildren(this.#standIn);
     watchers.set(parent, (isNear) => (isNear ? this.#wake() : this.#rest()));
-    nearScreen.observe(parent);
+    nearScreen(this.#root).observe(parent);
   }
 
   #wake() {
     if (this.#view) return this.#view;
     const state = this.#resting ?? EditorState.create({ doc: this.#standIn.textContent, extensions: this.#extensions });
-    this.#view = new EditorView({ state });
+    this.#view = new EditorView({ state, root: this.#root });
     this.#parent.replaceChildren(this.#view.dom);
     if (this.#hasNumbers || this.#resting) this.showLineNumbers(this.#hasNumbers);
     return this.#view;
   }
 
   #rest() {
-    if (!this.#view || this.#parent.contains(document.activeElement)) return;
+    if (!this.#view || this.#parent.contains(this.#root.activeElement)) return;
     this.#resting = this.#view.state;
     this.#standIn.textContent = this.text();
     this.#view.destroy();
@@ -152,7 +167,7 @@ export class Editor {
   }
 
   destroy() {
-    nearScreen.unobserve(this.#parent);
+    nearScreen(this.#root).unobserve(this.#parent);
     watchers.delete(this.#parent);
     this.#view?.destroy();
   }

@@ -2,12 +2,14 @@
 
 use super::terminal::Terminal;
 use crate::kernel::protocol::text_of;
+use serde::Serialize;
 use serde_json::Value;
 
 const SVG: &str = "image/svg+xml";
 const BITMAP_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", content = "content", rename_all = "snake_case")]
 pub enum Appearance {
     Text {
         style: &'static str,
