@@ -11,4 +11,13 @@ mx_real_t = float32
 numeric_types = (float, int, generic)
 string_types = (str,)
 
+
+class NotImplementedForSymbol(MXNetError, NotImplementedError):
+    """What needs values was asked of a symbol."""
+
+
+def py_str(text: bytes | str) -> str:
+    return text.decode() if isinstance(text, bytes) else text
+
+
 __getattr__ = missing_from(__name__)

@@ -243,6 +243,40 @@ class LSTMBias(Initializer):
         overwrite(arr[hidden : 2 * hidden], self.forget_bias)
 
 
+@register
+class FusedRNN(Initializer):
+    """The vector of a `FusedRNNCell`: each gate's matrix and bias by `init`, or else by the model's initializer."""
+
+    def __init__(
+        self,
+        init: Any,
+        num_hidden: int,
+        num_layers: int,
+        mode: str,
+        bidirectional: bool = False,
+        forget_bias: float = 1.0,
+    ) -> None:
+        self._init, self._forget_bias = init and create(init), forget_bias
+        self._cell: dict[str, Any] = dict(
+            num_hidden=num_hidden, num_layers=num_layers, mode=mode, bidirectional=bidirectional
+        )
+        super().__init__(init=self._init and self._init.dumps(), **self._cell, forget_bias=forget_bias)
+
+    def _init_weight(self, name: Any, arr: NDArray) -> None:
+        from mxnet.rnn import FusedRNNCell
+
+        cell, general = FusedRNNCell(**self._cell, prefix=""), getattr(name, "global_init", None)
+        if self._init is None and general in (None, self):
+            raise ValueError(f"FusedRNN needs an init for {name}")
+        pieces = cell.unpack_weights({"parameters": arr})
+        for key, piece in pieces.items():
+            if key.endswith("_f_bias"):
+                overwrite(piece, self._forget_bias)
+            else:
+                (self._init or general)(InitDesc(key, global_init=general), piece)  # type: ignore[misc]
+        overwrite(arr, cell.pack_weights(pieces)["parameters"])
+
+
 class Mixed:
     """Uses the initializer of the first regular expression that matches a parameter's name."""
 

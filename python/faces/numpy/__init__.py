@@ -9,7 +9,9 @@ import _arrays
 from _arrays import dtypes as _dtypes
 from _arrays import printing as _printing
 from _arrays import scalars as _scalars
+from _arrays.engine import ND as _ND
 from _arrays.engine import NUMPY as _NUMPY
+from _arrays.engine import Any as _Any
 from _arrays.errors import AxisError
 from _arrays.host_array import ndarray
 from _arrays.ufuncs import ufunc
@@ -46,6 +48,21 @@ _public |= {
 _public |= {name: getattr(_dtypes, name) for name in _DTYPE_NAMES.split()}
 _public |= {name: getattr(module, name) for module in (_printing, _conveniences, _files) for name in module.__all__}
 _public |= {name: _complex_rules.extended(name, _public[name]) for name in _complex_rules.RULES}
+
+
+def _by_method(name: str, general: _Any) -> _Any:
+    """NumPy leaves these reductions to an array of another library, so `mxnet.nd` gives its own kind."""
+
+    def reduce(a: _Any, axis: _Any = None, *args: _Any, **options: _Any) -> _Any:
+        if getattr(a, "_dialect", None) == _ND and not args:
+            return getattr(a, name)(axis=axis, **options)
+        return general(a, axis, *args, **options)
+
+    reduce.__name__, reduce.__doc__ = name, general.__doc__
+    return reduce
+
+
+_public |= {name: _by_method(name, _public[name]) for name in ("argmax", "argmin")}
 _public |= {"True_": _scalars.TRUTHS[True], "False_": _scalars.TRUTHS[False]}
 globals().update(
     _public,

@@ -53,6 +53,35 @@ def batch_norm(
     return [result, mean, 1 / deviation]
 
 
+def check_one_device(count: int) -> None:
+    if count > 1 and is_training():
+        raise NotImplementedError(
+            f"SyncBatchNorm: training on {count} devices is not supported by gradbook; use BatchNorm"
+        )
+
+
+@operator("contrib.SyncBatchNorm")
+def sync_batch_norm(
+    data: ndarray,
+    gamma: ndarray,
+    beta: ndarray,
+    moving_mean: ndarray,
+    moving_var: ndarray,
+    eps: float = 1e-3,
+    momentum: float = 0.9,
+    fix_gamma: bool = True,
+    use_global_stats: bool = False,
+    output_mean_var: bool = False,
+    ndev: int = 1,
+    key: str = "",
+) -> Any:
+    """BatchNorm. It trains on one device only, so there are no others for `key` to pair it with."""
+    check_one_device(1 if use_global_stats else ndev)
+    return batch_norm(
+        data, gamma, beta, moving_mean, moving_var, eps, momentum, fix_gamma, use_global_stats, output_mean_var
+    )
+
+
 @operator("LayerNorm", npx="layer_norm")
 def layer_norm(
     data: ndarray, gamma: ndarray, beta: ndarray, axis: int = -1, eps: float = 1e-5, output_mean_var: bool = False

@@ -7,7 +7,7 @@ from mxnet import model, symbol
 from mxnet.gluon import _symbolic_layers
 from mxnet.gluon._eager import STAND_INS
 from mxnet.gluon._nests import Place, leaves, mapped
-from mxnet.name import Prefix
+from mxnet.name import NameManager, Prefix
 from mxnet.symbol._compose import is_symbol
 from mxnet.util import is_np_array
 
@@ -18,9 +18,12 @@ def trace(block: Any, inputs: tuple[Any, ...]) -> Any:
     kind = type(next(filter(is_symbol, leaves(inputs))))
     parameters = {name: kind(parameter.var()._heads) for name, parameter in block._reg_params.items()}
     form = _symbolic_layers.FORMS.get(type(block).hybrid_forward, type(block).hybrid_forward)
-    # A cell is called once for each step, so its nodes are numbered on from call to call.
-    names = vars(block).setdefault("_node_names", Prefix(block.prefix)) if hasattr(block, "unroll") else None
-    with names or Prefix(block.prefix):
+    names = NameManager.current if block._scope._is_transparent else Prefix(block.prefix)
+    if hasattr(block, "_counter") and hasattr(block, "unroll"):
+        # A cell is called once for each step, so its nodes are numbered on from call to call.
+        block._counter += 1
+        names = vars(block).setdefault("_node_names", Prefix(block.prefix))
+    with names:
         return form(block, symbol, *inputs, **parameters)
 
 
@@ -45,7 +48,8 @@ def graph_of(block: Any) -> Any:
             return leaf
         return symbol.var(next(unused)).as_np_ndarray() if leaf.is_numpy else symbol.var(next(unused))
 
-    return symbol.Group(leaves(block.forward(*mapped(form, variable))))
+    with NameManager():
+        return symbol.Group(leaves(block.forward(*mapped(form, variable))))
 
 
 def save(block: Any, graph: Any, path: Any, epoch: int, remove_amp_cast: bool) -> None:

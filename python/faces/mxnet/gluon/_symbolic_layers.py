@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from _arrays.engine import Any
 from mxnet import symbol
 from mxnet.gluon import nn, rnn
@@ -46,6 +48,32 @@ class Core:
         positive = label * node("Activation", -scores, act_type="softrelu")
         positive = positive if pos_weight is None else node("broadcast_mul", positive, pos_weight)
         return positive + (1 - label) * node("Activation", scores, act_type="softrelu")
+
+    def binary_cross_entropy(self, chances: Any, label: Any, pos_weight: Any, tiny: float) -> Any:
+        positive = label * node("log", chances + tiny)
+        positive = positive if pos_weight is None else node("broadcast_mul", positive, pos_weight)
+        return -(positive + (1 - label) * node("log", 1 - chances + tiny))
+
+    def poisson_nll(self, rate: Any, target: Any, from_logits: bool, full: bool, tiny: float) -> Any:
+        loss = node("exp", rate) - target * rate if from_logits else rate - target * node("log", rate + tiny)
+        logs = node("log", node("_maximum_scalar", target, scalar=1))
+        return loss + ((target + 0.5) * logs - target + math.log(math.tau) / 2) * (target > 1) if full else loss
+
+    def cosine_similarity(self, first: Any, second: Any, axis: int, tiny: float) -> Any:
+        lengths = node("norm", first, axis=axis) * node("norm", second, axis=axis)
+        return self.sum(first * second, axis, False) / node("_maximum_scalar", lengths, scalar=tiny)
+
+    def mean(self, data: Any, axis: Any, keepdims: bool) -> Any:
+        return node("mean", data, axis=axis, keepdims=keepdims)
+
+    def reshape(self, data: Any, shape: tuple[int, ...]) -> Any:
+        return node("reshape", data, shape=shape)
+
+    def equal(self, data: Any, value: float) -> Any:
+        return node("_equal_scalar", data, scalar=value)
+
+    def select(self, mask: Any, chosen: Any, other: Any) -> Any:
+        return node("where", mask, chosen, other)
 
     def hinge(self, scores: Any, label: Any, margin: float) -> Any:
         return node("relu", margin - scores * label)

@@ -34,16 +34,16 @@ class Loss(HybridBlock):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(batch_axis={self._batch_axis}, w={self._weight})"
 
-    def _other_axes(self, array: Any) -> list[int]:
-        axes = list(range(array.ndim))
+    def _by_item(self, F: Any, reduction: str, terms: Any) -> Any:
+        """The `sum` or `mean` over all axes but the batch's."""
+        if is_symbol(terms):
+            return getattr(direct(F), reduction)(terms, axis=self._batch_axis or 0, exclude=True)
+        axes = list(range(terms.ndim))
         del axes[self._batch_axis or 0]
-        return axes
+        return getattr(direct(F).core, reduction)(terms, axes, False)
 
     def _averaged(self, F: Any, loss: Any, sample_weight: Any) -> Any:
-        loss = _apply_weighting(F, loss, self._weight, sample_weight)
-        if is_symbol(loss):
-            return direct(F).mean(loss, axis=self._batch_axis or 0, exclude=True)
-        return direct(F).core.mean(loss, self._other_axes(loss), False)
+        return self._by_item(F, "mean", _apply_weighting(F, loss, self._weight, sample_weight))
 
 
 class L2Loss(Loss):
@@ -145,9 +145,7 @@ class KLDivLoss(Loss):
         core = direct(F).core
         logs = pred if self._from_logits else core.log_softmax(pred, self._axis)
         terms = _apply_weighting(F, core.kl_divergence(logs, label, 1e-12), self._weight, sample_weight)
-        if is_symbol(terms):
-            return direct(F).sum(terms, axis=self._batch_axis or 0, exclude=True)
-        return core.sum(terms, self._other_axes(terms), False)
+        return self._by_item(F, "sum", terms)
 
 
 class CTCLoss(Loss):
@@ -212,7 +210,7 @@ class TripletLoss(_MarginLoss):
     def hybrid_forward(self, F: Any, pred: Any, positive: Any, negative: Any) -> Any:
         core = direct(F).core
         near, far = (core.square(pred - _reshape_like(F, other, pred)) for other in (positive, negative))
-        lead = core.sum(far - near, self._other_axes(pred), False)
+        lead = self._by_item(F, "sum", far - near)
         return _apply_weighting(F, core.hinge(lead, 1.0, self._margin), self._weight)
 
 

@@ -1,4 +1,4 @@
-"""`nd.contrib`: further operators, and control flow."""
+"""`nd.contrib`: further operators, and control flow. As for any operator, a `name` matters only in a graph."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def _stacked(steps: list[Any], length: int) -> Any:
     return ops.pad(ops.stack(steps, 0), [0, length - len(steps)] + [0, 0] * steps[0].ndim, 0)
 
 
-def foreach(body: Any, data: Any, init_states: Any) -> tuple[Any, Any]:
+def foreach(body: Any, data: Any, init_states: Any, name: str | None = None) -> tuple[Any, Any]:
     """Run `body(slice, states)` over the first axis of `data`. Give the stacked outputs and the last states."""
 
     def part(nested: Any, at: int) -> Any:
@@ -36,7 +36,9 @@ def foreach(body: Any, data: Any, init_states: Any) -> tuple[Any, Any]:
     return _stacked(outputs, len(outputs)), states
 
 
-def while_loop(cond: Any, func: Any, loop_vars: Any, max_iterations: int | None = None) -> tuple[Any, Any]:
+def while_loop(
+    cond: Any, func: Any, loop_vars: Any, max_iterations: int | None = None, name: str | None = None
+) -> tuple[Any, Any]:
     """Run `func(*loop_vars)` while `cond(*loop_vars)` holds. The outputs are padded to `max_iterations` rows."""
     if max_iterations is None:
         raise ValueError("while_loop: max_iterations must be given")
@@ -53,5 +55,5 @@ def while_loop(cond: Any, func: Any, loop_vars: Any, max_iterations: int | None 
     return _stacked(outputs, int(max_iterations)), loop_vars
 
 
-def cond(pred: Any, then_func: Any, else_func: Any) -> Any:
+def cond(pred: Any, then_func: Any, else_func: Any, name: str | None = None) -> Any:
     return then_func() if pred else else_func()

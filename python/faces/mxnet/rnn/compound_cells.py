@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from _arrays.engine import Any
 from _gradbook_unsupported import choice
 from mxnet.rnn.rnn_cell import BaseRNNCell
@@ -28,6 +30,12 @@ class _Compound(BaseRNNCell):
 
     def begin_state(self, *args: Any, **kwargs: Any) -> list[Any]:
         return [state for cell in self._cells for state in cell.begin_state(*args, **kwargs)]
+
+    def unpack_weights(self, args: dict[str, Any]) -> dict[str, Any]:
+        return reduce(lambda arrays, cell: cell.unpack_weights(arrays), self._cells, dict(args))
+
+    def pack_weights(self, args: dict[str, Any]) -> dict[str, Any]:
+        return reduce(lambda arrays, cell: cell.pack_weights(arrays), self._cells, dict(args))
 
     def _with_states(self, states: list[Any]) -> list[tuple[Any, list[Any]]]:
         left = iter(states)
@@ -56,16 +64,46 @@ class SequentialRNNCell(_Compound):
         return steps, last
 
 
-class ResidualCell(_Compound):
-    """Adds the input to a cell's output."""
+class ModifierCell(_Compound):
+    """The base of cells that change how `base_cell` behaves. A subclass defines `__call__`."""
 
     def __init__(self, base_cell: BaseRNNCell) -> None:
         super().__init__([base_cell])
         self.base_cell, self.params = base_cell, base_cell.params
 
+
+class ZoneoutCell(ModifierCell):
+    """In training, each element of the output and the states keeps its last value with the given probabilities."""
+
+    def __init__(self, base_cell: BaseRNNCell, zoneout_outputs: float = 0.0, zoneout_states: float = 0.0) -> None:
+        super().__init__(base_cell)
+        self.zoneout_outputs, self.zoneout_states = zoneout_outputs, zoneout_states
+
+    def reset(self) -> None:
+        super().reset()
+        self._last_output: Any = None
+
+    def __call__(self, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
+        def mixed(chance: float, new: Any, old: Any) -> Any:
+            return node("where", node("Dropout", node("ones_like", new), p=chance), new, old) if chance else new
+
+        output, new_states = self.base_cell(inputs, states)
+        last = node("zeros_like", output) if self._last_output is None else self._last_output
+        self._last_output = mixed(self.zoneout_outputs, output, last)
+        return self._last_output, [mixed(self.zoneout_states, *pair) for pair in zip(new_states, states, strict=True)]
+
+
+class ResidualCell(ModifierCell):
+    """Adds the input to a cell's output."""
+
+    __call__ = _Compound.__call__
+
     def _run(self, steps: list[Any], states: list[Any]) -> tuple[list[Any], list[Any]]:
         outputs, states = self.base_cell._run(steps, states)
-        return [output + step for output, step in zip(outputs, steps, strict=True)], states
+        pairs = zip(outputs, steps, strict=True)
+        return [
+            node("elemwise_add", output, step, name=f"{output.name}_plus_residual") for output, step in pairs
+        ], states
 
 
 class BidirectionalCell(_Compound):

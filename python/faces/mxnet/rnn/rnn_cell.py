@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from _arrays.engine import Any
+from _arrays.engine import Any, ops
 from mxnet import symbol
 from mxnet.initializer import LSTMBias
-from mxnet.symbol._cells import gru_step, lstm_step
+from mxnet.symbol._cells import gru_step, lstm_step, name_states
 from mxnet.symbol._compose import node
+
+GATE_NAMES = {"rnn_relu": [""], "rnn_tanh": [""], "lstm": ["_i", "_f", "_c", "_o"], "gru": ["_r", "_z", "_o"]}
 
 
 def steps_of(sequence: Any, length: int, layout: str) -> list[Any]:
@@ -67,6 +69,14 @@ class BaseRNNCell:
         outputs, states = self._run(steps_of(inputs, length, layout), begin_state or self.begin_state())
         return node("stack", *outputs, axis=layout.index("T")) if merge_outputs else outputs, states
 
+    def unpack_weights(self, args: dict[str, Any]) -> dict[str, Any]:
+        """The arrays by name, with this cell's cut into one for each gate."""
+        return dict(args)
+
+    def pack_weights(self, args: dict[str, Any]) -> dict[str, Any]:
+        """Undoes `unpack_weights`."""
+        return dict(args)
+
     def _get_activation(self, inputs: Any, activation: Any, **kwargs: Any) -> Any:
         if isinstance(activation, str):
             return node("Activation", inputs, act_type=activation, **kwargs)
@@ -81,31 +91,58 @@ class BaseRNNCell:
 
 
 class _GatedCell(BaseRNNCell):
-    """Has `_gates` linear maps of the input and of the first state."""
+    """Has a linear map of the input and one of the first state for each gate."""
 
-    _gates = _states = 1
+    _kind: str
+    _gate_axis = 1
+    _activation: Any = "tanh"
 
-    def __init__(self, num_hidden: int, prefix: str, params: RNNParams | None, bias_init: Any = None) -> None:
-        super().__init__(prefix, params)
-        self._num_hidden = num_hidden
-        self.state_info = [{"shape": (0, num_hidden), "__layout__": "NC"} for _ in range(self._states)]
+    def __init__(self, num_hidden: int, prefix: str, params: RNNParams | None, inits: Any = (None,) * 4) -> None:
+        """`inits` are for the input's weight and bias, and then the state's."""
+        BaseRNNCell.__init__(self, prefix, params)
+        self._num_hidden, first_values = num_hidden, iter(inits)
+        self.state_info = [{"shape": (0, num_hidden), "__layout__": "NC"} for _ in range(1 + (self._kind == "lstm"))]
         self._maps = {
-            side: (self.params.get(f"{side}_weight"), self.params.get(f"{side}_bias", init=init))
-            for side, init in (("i2h", bias_init), ("h2h", None))
+            side: [self.params.get(f"{side}_{kind}", init=next(first_values)) for kind in ("weight", "bias")]
+            for side in ("i2h", "h2h")
         }
+
+    def _gate_arrays(self) -> dict[str, list[str]]:
+        """The names of the gates' parts of each array."""
+        return {
+            f"{self._prefix}{side}_{kind}": [f"{self._prefix}{side}{gate}_{kind}" for gate in GATE_NAMES[self._kind]]
+            for side in self._maps
+            for kind in ("weight", "bias")
+        }
+
+    def unpack_weights(self, args: dict[str, Any]) -> dict[str, Any]:
+        args, rows = dict(args), self._num_hidden
+        for name, parts in self._gate_arrays().items():
+            whole = args.pop(name)
+            args |= {part: whole[at * rows : (at + 1) * rows].copy() for at, part in enumerate(parts)}
+        return args
+
+    def pack_weights(self, args: dict[str, Any]) -> dict[str, Any]:
+        args = dict(args)
+        for name, parts in self._gate_arrays().items():
+            args[name] = ops.concatenate([args.pop(part) for part in parts], 0)
+        return args
 
     def __call__(self, inputs: Any, states: list[Any]) -> tuple[Any, list[Any]]:
         self._counter += 1
-        start, rows = f"{self._prefix}t{self._counter}_", self._gates * self._num_hidden
+        start, rows = f"{self._prefix}t{self._counter}_", len(GATE_NAMES[self._kind]) * self._num_hidden
         from_input, from_state = (
-            node("FullyConnected", data, *self._maps[side], num_hidden=rows, name=start + side)
-            for side, data in (("i2h", inputs), ("h2h", states[0]))
+            self._mapped(side, data, rows, start + side) for side, data in (("i2h", inputs), ("h2h", states[0]))
         )
         new = self._step(from_input, from_state, states)
-        # Programs find the steps' results by these names.
-        for state, suffix in zip(new, ("out", "state"), strict=False):
-            state._only_entry()[0].name = start + suffix
+        name_states(new, start)
         return new[0], new
+
+    def _mapped(self, side: str, data: Any, rows: int, name: str) -> Any:
+        return node("FullyConnected", data, *self._maps[side], num_hidden=rows, name=name)
+
+    def _squash(self, data: Any) -> Any:
+        return self._get_activation(data, self._activation)
 
     def _step(self, from_input: Any, from_state: Any, states: list[Any]) -> list[Any]:
         raise NotImplementedError
@@ -114,33 +151,35 @@ class _GatedCell(BaseRNNCell):
 class RNNCell(_GatedCell):
     """The new state is `activation`, a name or a function, of a linear map of the input and the state."""
 
+    _kind = "rnn_tanh"
+
     def __init__(self, num_hidden: int, activation: Any = "tanh", prefix: str = "rnn_", params: Any = None) -> None:
         super().__init__(num_hidden, prefix, params)
         self._activation = activation
 
     def _step(self, from_input: Any, from_state: Any, states: list[Any]) -> list[Any]:
-        return [self._get_activation(from_input + from_state, self._activation)]
+        return [self._squash(from_input + from_state)]
 
 
 class LSTMCell(_GatedCell):
     """Long short-term memory. The bias of its forget gate starts at `forget_bias`."""
 
-    _gates, _states = 4, 2
+    _kind = "lstm"
 
     def __init__(self, num_hidden: int, prefix: str = "lstm_", params: Any = None, forget_bias: float = 1.0) -> None:
-        super().__init__(num_hidden, prefix, params, LSTMBias(forget_bias))
+        super().__init__(num_hidden, prefix, params, (None, LSTMBias(forget_bias), None, None))
 
     def _step(self, from_input: Any, from_state: Any, states: list[Any]) -> list[Any]:
-        return lstm_step(from_input + from_state, states[1])
+        return lstm_step(from_input + from_state, states[1], self._squash, self._gate_axis)
 
 
 class GRUCell(_GatedCell):
     """A gated recurrent unit."""
 
-    _gates = 3
+    _kind = "gru"
 
     def __init__(self, num_hidden: int, prefix: str = "gru_", params: Any = None) -> None:
         super().__init__(num_hidden, prefix, params)
 
     def _step(self, from_input: Any, from_state: Any, states: list[Any]) -> list[Any]:
-        return [gru_step(from_input, from_state, states[0])]
+        return [gru_step(from_input, from_state, states[0], self._squash, self._gate_axis)]

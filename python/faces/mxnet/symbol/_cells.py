@@ -1,20 +1,26 @@
-"""One step of the gated recurrent cells, as nodes."""
+"""One step of the gated recurrent cells, as nodes. The gates lie side by side along `axis`."""
 
 from __future__ import annotations
 
+from functools import partial
+
 from _arrays.engine import Any
+from mxnet._gates import gru_update, lstm_update
 from mxnet.symbol._compose import node
 
-
-def lstm_step(sums: Any, memory: Any) -> list[Any]:
-    """The output and the new memory, from the four gates' sums."""
-    admit, keep, candidate, reveal = node("split", sums, num_outputs=4)
-    memory = node("sigmoid", keep) * memory + node("sigmoid", admit) * node("tanh", candidate)
-    return [node("sigmoid", reveal) * node("tanh", memory), memory]
+_sigmoid, _tanh = partial(node, "sigmoid"), partial(node, "tanh")
 
 
-def gru_step(from_input: Any, from_state: Any, state: Any) -> Any:
-    reset, update, new = node("split", from_input, num_outputs=3)
-    old_reset, old_update, old_new = node("split", from_state, num_outputs=3)
-    kept = node("sigmoid", update + old_update)
-    return (1 - kept) * node("tanh", new + node("sigmoid", reset + old_reset) * old_new) + kept * state
+def lstm_step(sums: Any, memory: Any, squash: Any = _tanh, axis: int = 1) -> list[Any]:
+    return lstm_update(node("split", sums, num_outputs=4, axis=axis), memory, _sigmoid, squash)
+
+
+def gru_step(from_input: Any, from_state: Any, state: Any, squash: Any = _tanh, axis: int = 1) -> Any:
+    from_input, from_state = (node("split", sums, num_outputs=3, axis=axis) for sums in (from_input, from_state))
+    return gru_update(from_input, from_state, state, _sigmoid, squash)
+
+
+def name_states(states: list[Any], start: str) -> None:
+    """Programs find a step's results among a graph's internals by these names."""
+    for state, suffix in zip(states, ("out", "state"), strict=False):
+        state._only_entry()[0].name = start + suffix

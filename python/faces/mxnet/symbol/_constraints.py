@@ -57,6 +57,7 @@ def _bilinear_kernels(data: Shape, options: dict[str, Any]) -> dict[str, Shape]:
 
 # What Gluon's layers never need to ask. Each gives shapes by the names of inputs, from the shape of the first.
 _RULES: dict[str, Any] = RULES | {
+    "_contrib_SyncBatchNorm": RULES["BatchNorm"],
     "SoftmaxOutput": _softmax_label,
     "SVMOutput": lambda data, options: {"label": data[:1]},
     "softmax_cross_entropy": lambda data, options: {"label": data[:1]},
@@ -75,6 +76,9 @@ def needed_shapes(node: Node, known: list[Any], solid: list[bool]) -> list[tuple
     """
     if node.op == "Custom" and known[0] is not None:
         return list(zip(node.inputs, node.operator.shapes(known)[0], strict=False))  # type: ignore[union-attr]
+    if node.operator and node.operator.subgraphs:
+        needs = zip(node.inputs, node.operator.shapes(known)[0], strict=True)  # type: ignore[attr-defined]
+        return [(entry, shape) for entry, shape in needs if shape is not None]
     if node.op in _RULES:
         return _from_rule(node, known)
     # The solid ones come first, so that they give the shapes of inputs that have none yet.

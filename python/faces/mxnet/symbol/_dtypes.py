@@ -46,6 +46,11 @@ def infer(nodes: list[Node], given: dict[str, Any], default: str | None = None) 
 
 def _spread(node: Node, found: dict[Entry, str]) -> None:
     """Most operators have one dtype for their inputs and outputs."""
+    if node.operator and node.operator.subgraphs:
+        dtypes = node.operator.dtypes([found.get(entry) for entry in node.inputs])  # type: ignore[attr-defined]
+        return found.update(
+            {entry: dtype for entry, dtype in zip(node.inputs + node.entries(), dtypes, strict=True) if dtype}
+        )
     roles = zip(node.input_names(), node.inputs, strict=True)
     tied, own = [entry for role, entry in roles if role not in _FREE], _own_dtype(node)
     if node.op == "Embedding":

@@ -6,6 +6,7 @@ import json
 
 from _arrays.engine import Any, as_tuple
 from mxnet.base import MXNetError
+from mxnet.symbol._flow import FLOWS
 from mxnet.symbol._graph import HIDDEN, Entry, Node, is_annotation, ordered, stored_key
 from mxnet.symbol._signatures import signature_of
 from mxnet.symbol._text import decode, encode
@@ -13,23 +14,31 @@ from mxnet.util import is_np_shape
 
 
 def dumps(heads: list[Entry]) -> str:
+    parts = _described(heads) | {"attrs": _graph_attributes()}
+    lines = ",\n    ".join(json.dumps(record, ensure_ascii=False) for record in parts.pop("nodes"))
+    texts = {"nodes": f"[\n    {lines}\n  ]"} | {key: json.dumps(value) for key, value in parts.items()}
+    return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in texts.items()) + "\n}"
+
+
+def _described(heads: list[Entry]) -> dict[str, Any]:
     nodes = ordered(heads)
     numbers = {node: number for number, node in enumerate(nodes)}
-    lines, starts = [], [0]
+    records: list[dict[str, Any]] = []
+    starts = [0]
     for node in nodes:
         updated = node.operator.auxiliary if node.operator else ()
         inputs = [[numbers[source], index, int(at in updated)] for at, (source, index) in enumerate(node.inputs)]
         attrs = {"attrs": dict(sorted(node.attrs.items()))} if node.attrs else {}
-        lines.append(json.dumps({"op": node.op, "name": node.name, **attrs, "inputs": inputs}, ensure_ascii=False))
+        records.append({"op": node.op, "name": node.name, **attrs, "inputs": inputs})
+        if node.operator and node.operator.subgraphs:
+            records[-1]["subgraphs"] = list(map(_described, node.operator.subgraphs))
         starts.append(starts[-1] + len(node.outputs))
-    parts = {
-        "nodes": "[\n    " + ",\n    ".join(lines) + "\n  ]",
+    return {
+        "nodes": records,
         "arg_nodes": [numbers[node] for node in nodes if node.operator is None],
         "node_row_ptr": starts,
         "heads": [[numbers[node], index, 0] for node, index in heads],
-        "attrs": json.dumps(_graph_attributes()),
     }
-    return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in parts.items()) + "\n}"
 
 
 def _graph_attributes() -> dict[str, Any]:
@@ -39,17 +48,21 @@ def _graph_attributes() -> dict[str, Any]:
 def loads(text: str | bytes) -> list[Entry]:
     try:
         graph = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text.decode("utf-8-sig"))
-        nodes: list[Node] = []
-        is_converted = is_np_shape() and graph.get("attrs", {}).get("is_np_shape") != ["int", 1]
-        for record in graph["nodes"]:
-            nodes.append(_node(record, [_entry(nodes, each) for each in record["inputs"]]))
-            if is_converted and not nodes[-1].inputs:
-                nodes[-1] = _with_numpy_shapes(nodes[-1])
-        return [_entry(nodes, each) for each in graph["heads"]]
+        return _heads(graph, is_np_shape() and graph.get("attrs", {}).get("is_np_shape") != ["int", 1])
     except KeyError as error:
         raise MXNetError(f"this is not a symbol's JSON: it lacks {error}") from None
-    except (AttributeError, TypeError, ValueError) as error:
+    except (ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError) as error:
         raise MXNetError(f"this is not a symbol's JSON: {error}") from None
+
+
+def _heads(graph: dict[str, Any], is_converted: bool) -> list[Entry]:
+    nodes: list[Node] = []
+    for record in graph["nodes"]:
+        subgraphs = [_heads(each, is_converted) for each in record.get("subgraphs", ())]
+        nodes.append(_node(record, [_entry(nodes, each) for each in record["inputs"]], subgraphs))
+        if is_converted and not nodes[-1].inputs:
+            nodes[-1] = _with_numpy_shapes(nodes[-1])
+    return [_entry(nodes, each) for each in graph["heads"]]
 
 
 def _with_numpy_shapes(node: Node) -> Node:
@@ -66,12 +79,17 @@ def _entry(nodes: list[Node], reference: list[int]) -> Entry:
     return nodes[number], index
 
 
-def _node(record: dict[str, Any], inputs: list[Entry]) -> Node:
+def _node(record: dict[str, Any], inputs: list[Entry], subgraphs: list[list[Entry]]) -> Node:
     """Before version 1, options were under `param` or `attr`, and before 0.9 auxiliary states were left out."""
     name, given = str(record["name"]), record.get("param", {}) | record.get("attr", {}) | record.get("attrs", {})
     attrs = {stored_key(key): str(value) for key, value in given.items()}
     if record["op"] == "null":
         return Node(None, name, attrs, [])
+    if record["op"] in FLOWS:
+        flow = FLOWS[record["op"]](record["op"], subgraphs, attrs)
+        if flow.count != len(inputs):
+            raise MXNetError(f"{flow.name} {name!r} needs {flow.count} inputs, not {len(inputs)}")
+        return Node(flow, name, attrs, inputs)
     operator = signature_of(record["op"]).settled(attrs)
     for key in [key for key in attrs if key.endswith(HIDDEN)]:
         # Such as `weight_lr_mult`, which belongs to that input.

@@ -103,7 +103,7 @@ class Inference:
     def _record(self, node: Node, shapes: list[Any]) -> list[tuple[Shape, str]]:
         kinds = list(zip(shapes, (self.dtypes.get(entry, "float32") for entry in node.inputs), strict=True))
         key = (node.op, *node.options.items(), *kinds)
-        if node.op == "Custom":
+        if hasattr(node.operator, "results"):
             return node.operator.results(kinds)  # type: ignore[union-attr]
         if key not in self._results:
             zeros = [ops.full(shape, 0, dtype, None, dialect=NP) for shape, dtype in kinds]

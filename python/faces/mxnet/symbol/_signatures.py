@@ -72,6 +72,7 @@ _OUTPUTS: dict[str, Any] = {
     "topk": lambda options: _numbered(2) if options.get("ret_typ") == "both" else ["output"],
     "_sample_multinomial": lambda options: _numbered(2) if options.get("get_prob") else ["output"],
     "BatchNorm": _norm_outputs("mean", "var"),
+    "_contrib_SyncBatchNorm": _norm_outputs("mean", "var"),
     "LayerNorm": _norm_outputs("mean", "std"),
     "GroupNorm": _norm_outputs("mean", "std"),
     "RNN": _rnn_outputs,
@@ -94,6 +95,9 @@ _OUTPUTS: dict[str, Any] = {
 class Signature:
     """An entry of the operator table, under the name that files have for it."""
 
+    # The graphs inside a node of control flow.
+    subgraphs: Any = ()
+
     def __init__(self, name: str, function: Any) -> None:
         self.name, self.function = name, function
         code = function.__code__
@@ -109,6 +113,8 @@ class Signature:
             declared = {"inputs": _SAMPLERS[name[8:]].split(), "options": ["shape", "dtype"]}
         elif name.startswith("_random_pdf_") and name[12:] in _SAMPLERS:
             declared = {"inputs": ["sample", *_SAMPLERS[name[12:]].split()], "options": ["is_log"]}
+        elif name == "_image_crop":
+            self.inputs = ["data"]
         if "inputs" in declared:
             self.inputs, self.is_variadic = declared["inputs"], False
             self.positional = self.parameters = self.inputs + declared["options"]

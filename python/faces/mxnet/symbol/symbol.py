@@ -6,7 +6,7 @@ from _arrays.engine import Any
 from _arrays.saving import write_file
 from _gradbook_unsupported import missing
 from mxnet._operators.registry import CLASSIC
-from mxnet.base import MXNetError
+from mxnet.base import MXNetError, NotImplementedForSymbol
 from mxnet.context import current_context
 from mxnet.name import NameManager
 from mxnet.ndarray.ndarray import FLUENT
@@ -60,7 +60,7 @@ class Symbol:
         return type(self)(self._heads[index] if isinstance(index, slice) else [self._heads[index]])
 
     def __bool__(self) -> bool:
-        raise NotImplementedError("a Symbol has no values, so it is neither true nor false")
+        raise NotImplementedForSymbol("a Symbol has no values, so it is neither true nor false")
 
     def __neg__(self) -> Any:
         return self * -1.0  # type: ignore[operator]

@@ -1,12 +1,14 @@
-"""Layers that branch and join."""
+"""Further layers."""
 
 from __future__ import annotations
 
 from _arrays.engine import ops
 from _gradbook_unsupported import missing_from
+from mxnet._operators.layers_norm import check_one_device
 from mxnet.gluon._eager import direct
+from mxnet.gluon._nests import is_symbol
 from mxnet.gluon.block import HybridBlock
-from mxnet.gluon.nn import Embedding, HybridSequential, Sequential
+from mxnet.gluon.nn import BatchNorm, Embedding, HybridSequential, Sequential
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,3 +54,52 @@ class SparseEmbedding(Embedding):
     ) -> None:
         super().__init__(input_dim, output_dim, dtype, weight_initializer, sparse_grad=True, **kwargs)
         self.weight._stype = "row_sparse"
+
+
+class SyncBatchNorm(BatchNorm):
+    """BatchNorm. In training, `num_devices` must be 1, since statistics are not shared between contexts."""
+
+    def __init__(self, in_channels: int = 0, num_devices: int | None = None, *args: Any, **kwargs: Any) -> None:
+        super().__init__(1, *args, **kwargs | {"in_channels": in_channels})
+        self._num_devices = num_devices
+
+    def hybrid_forward(self, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:
+        if not (is_symbol(x) or self._kwargs["use_global_stats"]):
+            check_one_device(self._num_devices or len(self.gamma._ctx_list))
+        return super().hybrid_forward(F, x, *args, **kwargs)
+
+
+class _PixelShuffle(HybridBlock):
+    """Moves groups of channels into the spatial axes, each of which grows by its `factor`."""
+
+    _axes: int
+
+    def __init__(self, factor: Any) -> None:
+        super().__init__()
+        self._factors = tuple(map(int, factor)) if isinstance(factor, (tuple, list)) else (int(factor),) * self._axes
+        if len(self._factors) != self._axes:
+            raise AssertionError(f"{type(self).__name__} needs one factor or {self._axes}, not {factor}")
+
+    def hybrid_forward(self, F: Any, x: Any) -> Any:
+        count, is_numpy, x = self._axes, type(x) is not type(x.as_nd_ndarray()), x.as_nd_ndarray()
+        # The last factor varies fastest among the channels, so it is split off first.
+        for factor in reversed(self._factors):
+            x = F.reshape(x, shape=(0, -4, -1, factor, -2))
+        order = [axis for at in range(2, 2 + count) for axis in (at + count, at)]
+        x = F.reshape(F.transpose(x, axes=(0, 1, *order)), shape=(0, 0, *[-3] * count))
+        return x.as_np_ndarray() if is_numpy else x
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._factors if self._axes > 1 else self._factors[0]})"
+
+
+class PixelShuffle1D(_PixelShuffle):
+    _axes = 1
+
+
+class PixelShuffle2D(_PixelShuffle):
+    _axes = 2
+
+
+class PixelShuffle3D(_PixelShuffle):
+    _axes = 3

@@ -57,6 +57,15 @@ class Sequential(_Stack):
 
     forward = _Stack._chain
 
+    def hybridize(self, active: bool = True, backend: str | None = None, **hints: Any) -> None:
+        if self._children and all(isinstance(block, HybridBlock) for block in self):
+            import warnings
+
+            warnings.warn(
+                f"{self.name} holds only HybridBlocks; as a HybridSequential it could be exported", stacklevel=2
+            )
+        super().hybridize(active, backend, **hints)
+
 
 class HybridSequential(_Stack, HybridBlock):
     """Runs its HybridBlocks one after another."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _arrays.engine import ops
+from _arrays.engine import along, filled, ops
 from mxnet._dialects import current_dialect
 from mxnet._operators.registry import CLASSIC
 from mxnet.gluon._nests import is_symbol
@@ -26,8 +26,25 @@ def reversed_steps(steps: list[Any], valid_length: Any) -> list[Any]:
     return steps_of(_by_length("SequenceReverse", merged(steps, "TNC"), valid_length), "TNC", len(steps))
 
 
-def joined(parts: Any, axis: int) -> Any:
-    return _node("concat", *parts, dim=axis) if is_symbol(parts[0]) else ops.concatenate(parts, axis)
+def joined(parts: Any, axis: int, name: str) -> Any:
+    return _node("concat", *parts, dim=axis, name=name) if is_symbol(parts[0]) else ops.concatenate(parts, axis)
+
+
+def parts_of(whole: Any, count: int, axis: int) -> list[Any]:
+    if is_symbol(whole):
+        return list(_node("split", whole, num_outputs=count, axis=axis))
+    width = whole.shape[axis] // count
+    return [whole[along(axis, slice(at * width, (at + 1) * width))] for at in range(count)]
+
+
+def zeros_like(model: Any) -> Any:
+    return _node("zeros_like", model) if is_symbol(model) else filled(model, model.shape, 0)
+
+
+def dropout_mask(model: Any, chance: float) -> Any:
+    """What dropout multiplies such an array by."""
+    ones = zeros_like(model) + 1
+    return _node("Dropout", ones, p=chance) if is_symbol(model) else CLASSIC["Dropout"](ones, p=chance)
 
 
 def last_step(steps: Any, valid_length: Any) -> Any:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from _arrays.engine import filled
 from mxnet.gluon._eager import direct
 from mxnet.gluon.nn.basic_layers import _Stack
-from mxnet.gluon.rnn._sequences import in_form, joined, reversed_steps
+from mxnet.gluon.rnn._sequences import dropout_mask, in_form, joined, reversed_steps, zeros_like
 from mxnet.gluon.rnn.rnn_cell import HybridRecurrentCell, RecurrentCell
 
 TYPE_CHECKING = False
@@ -88,7 +87,7 @@ class BidirectionalCell(_Group, HybridRecurrentCell):
             len(steps), reversed_steps(steps, valid_length), second, "TNC", False, valid_length
         )
         pairs = zip(onward, reversed_steps(backwards, valid_length), strict=True)
-        return [joined(pair, 1) for pair in pairs], first + second
+        return [joined(pair, 1, f"{self._output_prefix}t{at}") for at, pair in enumerate(pairs)], first + second
 
 
 class DropoutCell(HybridRecurrentCell):
@@ -168,10 +167,10 @@ class ZoneoutCell(ModifierCell):
         F = direct(F)
 
         def mixed(chance: float, new: Any, old: Any) -> Any:
-            return F.core.select(F.Dropout(filled(new, new.shape, 1), p=chance), new, old) if chance else new
+            return F.core.select(dropout_mask(new, chance), new, old) if chance else new
 
         output, new_states = self.base_cell(inputs, states)
-        last = filled(output, output.shape, 0) if self._last_output is None else self._last_output
+        last = zeros_like(output) if self._last_output is None else self._last_output
         self._last_output = mixed(self.zoneout_outputs, output, last)
         return self._last_output, [mixed(self.zoneout_states, *pair) for pair in zip(new_states, states, strict=True)]
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from mxnet._gates import gru_update, lstm_update
 from mxnet.gluon._eager import direct
 from mxnet.gluon._nests import is_symbol
 from mxnet.gluon.block import Block, HybridBlock
-from mxnet.gluon.rnn._sequences import in_form, last_step, masked, new_states, steps_of, symbolic_zeros
+from mxnet.gluon.rnn._sequences import in_form, last_step, masked, new_states, parts_of, steps_of, symbolic_zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,8 +19,12 @@ __all__ = ["GRUCell", "HybridRecurrentCell", "LSTMCell", "RNNCell", "RecurrentCe
 class RecurrentCell(Block):
     """The base class. `cell(inputs, states)` gives one step's output and the new states."""
 
+    # Numbers the steps in a graph, for the names of their nodes.
+    _counter = -1
+
     def reset(self) -> None:
         """Forget what is kept from step to step of one sequence."""
+        self._counter = -1
         for child in self._children.values():
             if isinstance(child, RecurrentCell):
                 child.reset()
@@ -69,7 +74,7 @@ class RecurrentCell(Block):
             states = [last_step(values, valid_length) for values in zip(*history, strict=True)]
         return outputs, states
 
-    def _get_activation(self, F: Any, inputs: Any, activation: Any) -> Any:
+    def _get_activation(self, F: Any, inputs: Any, activation: Any, name: str | None = None) -> Any:
         return direct(F).Activation(inputs, act_type=activation) if isinstance(activation, str) else activation(inputs)
 
 
@@ -82,7 +87,9 @@ class _GatedCell(HybridRecurrentCell):
 
     _kind: str
     _gates: int
-    _state_count = 1
+    _state_count = _gate_axis = 1
+    _activation: Any = "tanh"
+    _recurrent_activation: Any = "sigmoid"
 
     def __init__(
         self,
@@ -97,14 +104,15 @@ class _GatedCell(HybridRecurrentCell):
     ) -> None:
         super().__init__(prefix, params)
         self._hidden_size, self._input_size, rows = hidden_size, input_size, self._gates * hidden_size
+        inits = i2h_weight_initializer, h2h_weight_initializer, i2h_bias_initializer, h2h_bias_initializer
+        self._add_maps((rows, input_size), (rows, hidden_size), inits)
 
-        def parameter(name: str, init: Any, *shape: int) -> Any:
-            return self.params.get(name, shape=shape, init=init, allow_deferred_init=True)
+    i2h_weight: Any
 
-        self.i2h_weight = parameter("i2h_weight", i2h_weight_initializer, rows, input_size)
-        self.h2h_weight = parameter("h2h_weight", h2h_weight_initializer, rows, hidden_size)
-        self.i2h_bias = parameter("i2h_bias", i2h_bias_initializer, rows)
-        self.h2h_bias = parameter("h2h_bias", h2h_bias_initializer, rows)
+    def _add_maps(self, of_input: tuple[int, ...], of_state: tuple[int, ...], inits: tuple[Any, ...]) -> None:
+        shapes = {"i2h_weight": of_input, "h2h_weight": of_state, "i2h_bias": of_input[:1], "h2h_bias": of_input[:1]}
+        for (name, shape), init in zip(shapes.items(), inits, strict=True):
+            setattr(self, name, self.params.get(name, shape=shape, init=init, allow_deferred_init=True))
 
     def _alias(self) -> str:
         return self._kind
@@ -115,15 +123,38 @@ class _GatedCell(HybridRecurrentCell):
     def hybrid_forward(
         self, F: Any, inputs: Any, states: Any, i2h_weight: Any, h2h_weight: Any, i2h_bias: Any, h2h_bias: Any
     ) -> tuple[Any, list[Any]]:
-        F, rows = direct(F), self._gates * self._hidden_size
-        from_input = F.FullyConnected(inputs, i2h_weight, i2h_bias, num_hidden=rows)
-        new = self._step(F, from_input, F.FullyConnected(states[0], h2h_weight, h2h_bias, num_hidden=rows), states)
-        return new[0], new
+        return self._given_out(self._new_states(direct(F), inputs, states, i2h_weight, h2h_weight, i2h_bias, h2h_bias))
+
+    def _new_states(
+        self, F: Any, inputs: Any, states: Any, i2h_weight: Any, h2h_weight: Any, i2h_bias: Any, h2h_bias: Any
+    ) -> list[Any]:
+        from_input = self._mapped(F, "i2h", inputs, i2h_weight, i2h_bias)
+        return self._step(F, from_input, self._mapped(F, "h2h", states[0], h2h_weight, h2h_bias), states)
+
+    def _given_out(self, states: list[Any]) -> tuple[Any, list[Any]]:
+        if self._counter >= 0 and is_symbol(states[0]):
+            from mxnet.symbol._cells import name_states
+
+            name_states(states, f"{self.prefix}t{self._counter}_")
+        return states[0], states
+
+    def _mapped(self, F: Any, side: str, data: Any, weight: Any, bias: Any) -> Any:
+        return F.FullyConnected(data, weight, bias, num_hidden=self._gates * self._hidden_size)
 
     def _step(self, F: Any, from_input: Any, from_state: Any, states: Any) -> list[Any]:
         raise NotImplementedError
 
-    _activation: Any = None
+    def _is_plain(self) -> bool:
+        """Whether the core has an operator for a step."""
+        return self._activation == "tanh" and self._recurrent_activation == "sigmoid"
+
+    def _parts(self, sums: Any) -> list[Any]:
+        return parts_of(sums, self._gates, self._gate_axis)
+
+    def _functions(self, F: Any) -> list[Any]:
+        """The activation of the gates, and that of the values."""
+        both = self._recurrent_activation, self._activation
+        return [lambda data, activation=activation: self._get_activation(F, data, activation) for activation in both]
 
     def __repr__(self) -> str:
         rows, inputs = self.i2h_weight.shape
@@ -162,25 +193,9 @@ class LSTMCell(_GatedCell):
         self._activation, self._recurrent_activation = activation, recurrent_activation
 
     def _step(self, F: Any, from_input: Any, from_state: Any, states: Any) -> list[Any]:
-        sums, squash, gate, width = (
-            from_input + from_state,
-            self._activation,
-            self._recurrent_activation,
-            self._hidden_size,
-        )
-        if (squash, gate) == ("tanh", "sigmoid"):
-            return list(F.core.lstm_cell(sums, states[1]))
-        parts = (
-            F.split(sums, num_outputs=4)
-            if is_symbol(sums)
-            else [sums[:, at * width : (at + 1) * width] for at in range(4)]
-        )
-        admit, keep, candidate, reveal = (
-            self._get_activation(F, part, function)
-            for part, function in zip(parts, (gate, gate, squash, gate), strict=True)
-        )
-        memory = keep * states[1] + admit * candidate
-        return [reveal * self._get_activation(F, memory, squash), memory]
+        if self._is_plain():
+            return list(F.core.lstm_cell(from_input + from_state, states[1]))
+        return lstm_update(self._parts(from_input + from_state), states[1], *self._functions(F))
 
 
 class GRUCell(_GatedCell):
@@ -189,4 +204,6 @@ class GRUCell(_GatedCell):
     _kind, _gates = "gru", 3
 
     def _step(self, F: Any, from_input: Any, from_state: Any, states: Any) -> list[Any]:
-        return [F.core.gru_cell(from_input, from_state, states[0])]
+        if self._is_plain():
+            return [F.core.gru_cell(from_input, from_state, states[0])]
+        return [gru_update(self._parts(from_input), self._parts(from_state), states[0], *self._functions(F))]

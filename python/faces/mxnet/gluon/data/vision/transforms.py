@@ -8,6 +8,7 @@ from __future__ import annotations
 from _arrays.engine import ops
 from _gradbook_unsupported import missing_from
 from mxnet._operators import layers_image as image
+from mxnet.gluon._nests import is_symbol
 from mxnet.gluon.block import Block, HybridBlock
 from mxnet.gluon.nn import Sequential
 
@@ -33,6 +34,8 @@ class Compose(Sequential):
     def __init__(self, transforms: Iterable[Block] = (), prefix: str | None = None) -> None:
         super().__init__(prefix)
         self.add(*transforms)
+
+    hybridize = Block.hybridize
 
     def _takes_batches(self) -> bool:
         return _is_unaltered(self) and all(getattr(step, "_takes_batches", bool)() for step in self)
@@ -61,6 +64,9 @@ class _Transform(HybridBlock):
         self._function, self._args = function, args
 
     def hybrid_forward(self, F: Any, x: Any) -> Any:
+        if is_symbol(x):
+            add = F.cast if self._function is _cast else getattr(F.image, self._function.__name__)
+            return type(x)(add(x, *self._args)._heads)
         return self._function(x, *self._args)
 
 
