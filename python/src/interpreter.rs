@@ -16,6 +16,7 @@ fn native_modules(ctx: &Context) -> Vec<&'static PyModuleDef> {
         // The faces.
         crate::binding::module_def(ctx),
         crate::binding::data_files::module_def(ctx),
+        crate::binding::tables::module_def(ctx),
         crate::figures::module_def(ctx),
         #[cfg(unix)]
         crate::mpi::module_def(ctx),

@@ -30,6 +30,8 @@ class dtype:
         elif isinstance(getattr(like, "dtype", None), dtype) and not isinstance(like, Array):
             return like.dtype
         found = KNOWN.get(like) if like is None or isinstance(like, str) or callable(like) else None
+        if found is None and isinstance(like, str) and like[:1] == "U" and like[1:].isdigit():
+            return text_dtype(int(like[1:]))
         if found is None:
             raise TypeError(
                 f"data type {like!r} is not supported by gradbook; choose from {', '.join(map(str, DTYPES))}"
@@ -46,7 +48,7 @@ class dtype:
         return hash(self.name)
 
     def __repr__(self) -> str:
-        return f"dtype({self.name!r})"
+        return f"dtype({'O' if self.kind == 'O' else self.name!r})"
 
     def __str__(self) -> str:
         return self.name
@@ -61,10 +63,20 @@ class dtype:
 
 
 def define(scalar_type: type, kind: str, itemsize: int, char: str, *aliases: Any) -> dtype:
-    new = object.__new__(dtype)
-    new.type, new.name, new.kind, new.itemsize, new.char = scalar_type, scalar_type.__name__, kind, itemsize, char
+    new = described(scalar_type, scalar_type.__name__.rstrip("_"), kind, itemsize, char)
     KNOWN.update(dict.fromkeys((scalar_type, new.name, char, f"{kind}{itemsize}", *aliases), new))
     return new
+
+
+def described(scalar_type: type, name: str, kind: str, itemsize: int, char: str) -> dtype:
+    new = object.__new__(dtype)
+    new.type, new.name, new.kind, new.itemsize, new.char = scalar_type, name, kind, itemsize, char
+    return new
+
+
+def text_dtype(width: int) -> dtype:
+    """A width of 0 stands for that of the longest string."""
+    return KNOWN.setdefault(f"U{width}", described(scalars.str_, f"<U{width}", "U", 4 * width, "U"))
 
 
 # In the core's order.
@@ -87,6 +99,10 @@ COMPLEX = [
     define(scalars.complex64, "c", 8, "F", "csingle"),
     define(scalars.complex128, "c", 16, "D", complex, "complex", "cdouble"),
 ]
+# Nor has it these, which are for `objects.ObjectArray`.
+OBJECT = define(scalars.object_, "O", 8, "O", object, "object_")
+TEXT = text_dtype(0)
+KNOWN.update(dict.fromkeys((str, scalars.str_, "str", "str_", "U"), TEXT))
 
 
 class iinfo:

@@ -7,8 +7,7 @@ import math
 import _gradbook
 from _gradbook import Array
 
-from . import indexing, ordering, printing
-from .dtypes import COMPLEX
+from . import dtypes, indexing, ordering, printing
 from .engine import NUMPY, Any, as_tuple, coerce, counting
 from .methods import Methods
 from .ufuncs import complex_operation
@@ -101,8 +100,13 @@ class ndarray(Methods):
         return memoryview(self)
 
     def astype(self, dtype: Any, *args: Any, **kwargs: Any) -> Any:
-        if dtype in COMPLEX:
+        kind = dtypes.dtype(dtype).kind
+        if kind == "c":
             return complex_operation("astype", self, dtype)
+        if kind in "OU":
+            from .objects import array_of
+
+            return array_of(list(self.flat) if kind == "U" else self._reshape(-1).tolist(), self.shape, dtype)
         return Methods.astype(self, dtype, *args, **kwargs)
 
     def setflags(self, write: bool) -> None:

@@ -82,8 +82,13 @@ def array_str(
 def representation(
     a: Any, extras: list[str], width: int | None = None, precision: int | None = None, suppress: bool | None = None
 ) -> str:
-    """`array(elements, extras)`, with the extras on a line of their own if they do not fit."""
+    """`array(elements, extras)`."""
     body = "array(" + array2string(a, width, precision, suppress, ", ", "array(", suffix=")")
+    return with_extras(body, extras, width)
+
+
+def with_extras(body: str, extras: list[str], width: int | None = None) -> str:
+    """The extras go on a line of their own if they do not fit."""
     if not extras:
         return body + ")"
     tail = ", ".join(extras) + ")"

@@ -15,6 +15,16 @@ def on_host(value: Any, dtype: str = "float64") -> Any:
     return coerce(value)._converted(NUMPY, dtype, None)
 
 
+def population_of(values: Any) -> Any:
+    """An array of numbers, or one of text or other objects."""
+    try:
+        return coerce(values)
+    except TypeError:
+        from numpy._objects import converted
+
+        return converted(values)
+
+
 def require(condition: Any, message: str) -> None:
     if not reductions.all(condition):
         raise ValueError(message)
@@ -171,12 +181,11 @@ class Sampler:
         return self._done(self._stream.integers(least, most, self._shape(size, least, most)), size, dtype)
 
     def permutation(self, x: Any, axis: int = 0) -> Any:
-        if coerce(x).ndim == 0:
-            return self._stream.permutation(x)
-        return ops.take(coerce(x), self._stream.permutation(coerce(x).shape[axis]), axis, "clip")
+        items = population_of(x)
+        return items.take(self._stream.permutation(items.shape[axis]), axis) if items.ndim else self._stream.permutation(x)
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
-        if isinstance(x, _gradbook.Array):
+        if isinstance(x, _gradbook.Array) or hasattr(x, "_places"):
             x[...] = self.permutation(x, axis)
             return
         items = list(x)
@@ -212,9 +221,8 @@ class Sampler:
         return on_host(list(found), "int64")
 
     def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
-        is_text = isinstance(a, (list, tuple)) and bool(a) and isinstance(a[0], str)
-        items = a if is_text else coerce(a)
-        is_count = not is_text and items.ndim == 0
+        items = population_of(a)
+        is_count = items.ndim == 0
         population, shape = int(items) if is_count else len(items), self._shape(size)
         count = math.prod(shape)
         if count and population <= 0 or not replace and count > population:
@@ -226,8 +234,4 @@ class Sampler:
         )
         if is_count:
             return self._done(positions, size)
-        if is_text and size is not None:
-            raise TypeError(
-                "choice: arrays of text are not supported by gradbook; choose positions, or use random.choices"
-            )
-        return items[positions._item()] if size is None else ops.take(items, positions, 0, "clip")
+        return items[positions._item()] if size is None else items.take(positions, 0)

@@ -132,6 +132,24 @@ class complex128(complexfloating):
     """Two float64."""
 
 
+class object_(generic):
+    """It only names a dtype. An element is the object itself."""
+
+    __module__ = "numpy"
+
+    def __new__(cls, value: Any = None) -> Any:
+        return value
+
+
+class str_(generic):
+    """It only names a dtype. An element is Python's own string."""
+
+    __module__ = "numpy"
+
+    def __new__(cls, value: Any = "") -> Any:
+        return str(value)
+
+
 class float64(floating, float):
     __slots__ = ()
     __module__ = "numpy"

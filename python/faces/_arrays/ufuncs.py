@@ -63,6 +63,9 @@ class ufunc(_gradbook.Elementwise):
             inputs = list(operands)
         else:
             raise TypeError(f"{self.__name__}() takes {self.nin} arrays, but {len(operands)} were given")
+        for each in inputs:
+            if hasattr(type(each), "__array_ufunc__") and out is None and where is True and dtype is None:
+                return each.__array_ufunc__(self, "__call__", *inputs)
         if any(map(is_complex, inputs)) and where is True and dtype is None:
             return into(out, complex_operation(self.__name__, *inputs))
         inputs = [each if isinstance(each, (int, float, Array)) else coerce(each) for each in inputs]

@@ -17,7 +17,7 @@ from _arrays.host_array import ndarray
 from _arrays.ufuncs import ufunc
 from _gradbook_unsupported import missing_from as _missing_from
 
-from . import _complex_rules, _conveniences, _files
+from . import _conveniences, _files, _rules
 
 __version__ = "2.3.0"
 
@@ -37,7 +37,7 @@ _SCALAR_ALIASES = {
 }
 _SCALAR_NAMES = """
     bool_ complex64 complex128 complexfloating float16 float32 float64 floating generic inexact int8 int16 int32 int64
-    integer number signedinteger uint8 uint16 uint32 uint64 unsignedinteger
+    integer number object_ signedinteger str_ uint8 uint16 uint32 uint64 unsignedinteger
 """
 _DTYPE_NAMES = "can_cast dtype finfo iinfo issubdtype min_scalar_type promote_types result_type"
 
@@ -47,7 +47,7 @@ _public |= {
 }
 _public |= {name: getattr(_dtypes, name) for name in _DTYPE_NAMES.split()}
 _public |= {name: getattr(module, name) for module in (_printing, _conveniences, _files) for name in module.__all__}
-_public |= {name: _complex_rules.extended(name, _public[name]) for name in _complex_rules.RULES}
+_public |= {name: _rules.extended(name, _public[name]) for name in _rules.NAMES}
 
 
 def _by_method(name: str, general: _Any) -> _Any:

@@ -14,6 +14,7 @@ mod protocols;
 mod sparse;
 mod stream;
 mod subscript;
+pub(crate) mod tables;
 
 pub(crate) use _gradbook::module_def;
 
