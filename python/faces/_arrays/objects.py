@@ -23,7 +23,8 @@ def flattened(nest: Any) -> tuple[list[Any], tuple[int, ...]]:
     """The elements of nested sequences, down to the depth at which their lengths differ."""
     if isinstance(nest, ObjectArray):
         return nest.elements(), nest.shape
-    items, shape = [nest], ()
+    items = [nest]
+    shape: tuple[int, ...] = ()
     while items and len(shape) < 16:
         if not all(issubclass(kind, (list, tuple, range)) or hasattr(kind, "tolist") for kind in set(map(type, items))):
             break

@@ -182,7 +182,9 @@ class Sampler:
 
     def permutation(self, x: Any, axis: int = 0) -> Any:
         items = population_of(x)
-        return items.take(self._stream.permutation(items.shape[axis]), axis) if items.ndim else self._stream.permutation(x)
+        return (
+            items.take(self._stream.permutation(items.shape[axis]), axis) if items.ndim else self._stream.permutation(x)
+        )
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
         if isinstance(x, _gradbook.Array) or hasattr(x, "_places"):

@@ -32,13 +32,17 @@ def making(function: Any, object: Any, dtype: Any = None, **options: Any) -> Any
     return result.reshape(function(places_for(result.shape), **options).shape)
 
 
-def filling(function: Any, shape: Any, *args: Any, **options: Any) -> Any:
-    given = dict(zip(("fill_value", "dtype")[function.__name__ != "full" :], args, strict=False)) | options
-    dtype, places = given.pop("dtype", None), places_for(shape)
-    is_text = dtype is not None and dtypes.dtype(dtype).kind == "U"
-    value = given.pop("fill_value", "" if is_text else {"zeros": 0, "ones": 1}.get(function.__name__))
-    function(shape, *[0] * (function.__name__ == "full"), **given)
-    return array_of([value] * places.size, places.shape, dtype or (str if isinstance(value, str) else object))
+def full(function: Any, shape: Any, fill_value: Any, dtype: Any = None) -> Any:
+    places = places_for(shape)
+    return array_of([fill_value] * places.size, places.shape, dtype or converted(fill_value).dtype)
+
+
+def empty(function: Any, shape: Any, dtype: Any) -> Any:
+    return full(function, shape, "" if dtypes.dtype(dtype).kind == "U" else None, dtype)
+
+
+def zeros(function: Any, shape: Any, dtype: Any) -> Any:
+    return full(function, shape, "" if dtypes.dtype(dtype).kind == "U" else 0, dtype)
 
 
 def pooled(sources: Any) -> tuple[ObjectArray, list[Any]]:

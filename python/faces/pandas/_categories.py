@@ -21,7 +21,7 @@ class CategoricalDtype:
     def __init__(self, categories: Any = None, ordered: bool = False) -> None:
         self.categories: Any = None if categories is None else Index(categories).rename(None)
         self.ordered = bool(ordered)
-        if categories is not None and not self.categories.is_unique:
+        if self.categories is not None and not self.categories.is_unique:
             raise ValueError("Categorical categories must be unique")
 
     def _applied(self, column: Any) -> columns.Coded:
@@ -102,7 +102,7 @@ class Categorical(CategoryMethods, columns.Holder):
         self._column = column if is_kept else CategoricalDtype(categories, bool(ordered))._applied(column)
 
     _owner = property(lambda self: self)
-    codes = property(CategoryMethods._codes)  # type: ignore[assignment]
+    codes = property(CategoryMethods._codes)
     dtype = property(lambda self: self._column.dtype)
     shape = property(lambda self: (len(self),))
 

@@ -61,7 +61,7 @@ def under_keys(keys: Index, lengths: list[int], index: Index) -> Index:
 def side_by_side(parts: list[Any], index: Index, ignore_index: bool, keys: Any) -> DataFrame:
     if keys is not None and any(part.ndim == 2 for part in parts):
         raise unsupported("columns with several levels of labels")
-    data, labels, unnamed = [], [], iter(range(len(parts)))
+    data, labels, unnamed = list[Any](), list[Any](), iter(range(len(parts)))
     for part in parts:
         data += part._with_rows(index)._data
         labels += part._labels.tolist() if part.ndim == 2 else [next(unnamed) if part.name is None else part.name]
@@ -123,12 +123,12 @@ def merge(
             raise ValueError("merge needs key columns, and as many on the left as on the right")
         is_by_columns = not left_index and not right_index
         shared = [a for a, b in zip(*names, strict=True) if a == b] if is_by_columns else []
-    lefts, rights = paired_rows(*keys, how, sort)
+    lefts, rights = paired_rows(keys[0], keys[1], how, sort)
 
     def key_column(at: int) -> Any:
         return columns.take(columns.joined([keys[0][at], keys[1][at]]), np.where(lefts < 0, rights + len(left), lefts))
 
-    index = RangeIndex(len(lefts))
+    index: Index = RangeIndex(len(lefts))
     if left_index and right_index:
         index = index_of(list(map(key_column, range(len(keys[0])))), (right if how == "right" else left)._index.names)
     elif left_index or right_index:

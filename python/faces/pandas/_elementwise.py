@@ -47,7 +47,7 @@ class Elementwise(Labelled):
 
     def _operate(self, name: str, other: Any, reflected: bool, axis: Any = None, fill_value: Any = None) -> Any:
         if isinstance(other, Labelled) and other.ndim > self.ndim:
-            return other._operate(name, self, not reflected, axis, fill_value)  # type: ignore[attr-defined]
+            return other._operate(name, self, not reflected, axis, fill_value)
         table = self._widened_for(other, axis, name in COMPARISONS)
         data = []
         for mine, theirs in zip(table._data, table._operands(other, axis), strict=True):

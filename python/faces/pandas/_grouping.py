@@ -236,7 +236,7 @@ class GroupBy:
     def ngroup(self) -> Series:
         return series_of(take_or_nan(np.arange(len(self)), self._groups.codes), self._table._index, None)
 
-    def cumcount(self) -> Series:
+    def cumcount(self) -> Any:
         places = columns.replaced(self._groups.places(), self._groups.codes < 0, np.full(1, NAN))
         return series_of(places, self._table._index, None)
 

@@ -38,7 +38,7 @@ class Index(columns.Holder, Subset):
         return self._stored
 
     @property
-    def _column(self) -> Any:  # type: ignore[override]
+    def _column(self) -> Any:
         return self._levels[0] if len(self.names) == 1 else self.tolist()
 
     @property

@@ -20,10 +20,10 @@ class Labelled(Subset):
     _index: Index
     # The columns, of which a Series has one.
     _data: list[Any]
-
-    def _rebuilt(self, data: list[Any], index: Index | None = None) -> Any:
-        """Another of this kind, with the same names."""
-        raise NotImplementedError
+    __getitem__: Any
+    __iter__: Any
+    # Makes another of this kind with the same names, from columns and perhaps another index.
+    _rebuilt: Any
 
     def _become(self, other: Any) -> None:
         if type(other) is not type(self):

@@ -176,7 +176,7 @@ def read_csv(
         chosen = [(at, None) for at in range(extra)]
         chosen += [(at + extra, labels[at]) for at in chosen_positions(usecols, labels)]
 
-    wanted, finishers = [], []
+    wanted, finishers = [], list[Any]()
     for at, label in chosen:
         converter, kind = setting_for(converters, label, at), setting_for(dtype, label, at)
         is_filtered = na_filter and converter is None

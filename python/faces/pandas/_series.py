@@ -41,7 +41,7 @@ class Series(Statistics, columns.Holder):
         self.name = data.name if name is None and isinstance(data, (Series, Index)) else name
 
     @property
-    def _column(self) -> Any:  # type: ignore[override]
+    def _column(self) -> Any:
         return self._data[0]
 
     def _rebuilt(self, data: list[Any], index: Index | None = None) -> Series:

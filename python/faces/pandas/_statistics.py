@@ -52,9 +52,7 @@ def summary(name: str, column: Any, skipna: bool = True, **options: Any) -> Any:
         ddof = options.get("ddof", 1)
         spread = getattr(values, name.replace("sem", "std"))(ddof=ddof) if len(values) > ddof else NAN
         return spread / len(values) ** 0.5 if name == "sem" else spread
-    return {"median": np.median, "skew": skewness, "kurt": kurtosis}.get(name, getattr(type(values), name, None))(
-        values
-    )
+    return ({"skew": skewness, "kurt": kurtosis}.get(name) or getattr(np, name))(values)
 
 
 def row_summaries(name: str, table: Any, skipna: bool, options: dict[str, Any]) -> Any:
