@@ -21,6 +21,11 @@ impl Gpus {
         gpus.get(0).map(|_| gpus)
     }
 
+    #[cfg(feature = "webgpu")]
+    pub fn only(backend: Rc<dyn Backend>) -> Result<Self> {
+        Self::new(1, Box::new(move |_| Ok(Rc::clone(&backend))))
+    }
+
     pub fn find(choice: Choice) -> Result<Self> {
         match choice {
             Choice::Cpu => Err(Error::Device("the CPU was chosen".into())),

@@ -78,6 +78,7 @@ pub type Waiter = fn(Pin<Box<dyn Future<Output = ()>>>);
 thread_local! {
     static SETTINGS: RefCell<Settings> = RefCell::default();
     static WAITER: Cell<Waiter> = Cell::new(pollster::block_on);
+    static SPAWNER: Cell<Option<Waiter>> = const { Cell::new(None) };
     static CPU: Rc<dyn Backend> = Rc::new(Cpu::new());
     /// `None` until a GPU is first wanted, since looking for one costs tens of milliseconds.
     static GPU: RefCell<Option<Result<Rc<Gpus>>>> = const { RefCell::new(None) };
@@ -85,6 +86,13 @@ thread_local! {
 
 pub fn set_waiter(waiter: Waiter) {
     WAITER.set(waiter);
+}
+
+/// For a host that cannot block, and runs futures in the background with `spawn`. A flush that has to wait for a GPU
+/// then goes on there, and the blocking reads give an error.
+pub fn never_block(spawn: Waiter) {
+    WAITER.set(drop);
+    SPAWNER.set(Some(spawn));
 }
 
 /// Runs a future to its end. The waiter is used only if the future really has to wait.
@@ -112,6 +120,16 @@ pub fn configure(settings: Settings) -> Result<()> {
     if choice.takes_every_context() {
         gpus()?;
     }
+    Ok(())
+}
+
+/// As [`configure`] with [`Choice::WebGpu`], without blocking. On an error, nothing has changed.
+#[cfg(feature = "webgpu")]
+pub async fn open_webgpu(allow_software: bool) -> Result<()> {
+    let gpus = Gpus::only(Rc::new(gradbook_kernels::webgpu::WebGpu::request(allow_software).await?))?;
+    configure(Settings::default())?;
+    SETTINGS.with_borrow_mut(|settings| settings.choice = Choice::WebGpu);
+    GPU.set(Some(Ok(Rc::new(gpus))));
     Ok(())
 }
 
@@ -147,7 +165,17 @@ pub fn status() -> Result<Status> {
 
 /// Starts all recorded work.
 pub fn flush() -> Result<()> {
-    wait(graph::flush())?;
+    match SPAWNER.get() {
+        None => wait(graph::flush())?,
+        Some(spawn) => {
+            let mut work = Box::pin(graph::flush());
+            match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(result) => result?,
+                // A failure stays with its nodes, so whoever reads them gets it.
+                Poll::Pending => spawn(Box::pin(async { drop(work.await) })),
+            }
+        }
+    }
     if let Some(gpus) = gpus_in_use() {
         gpus.opened().for_each(|gpu| gpu.submit());
     }

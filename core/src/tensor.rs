@@ -87,7 +87,7 @@ impl Tensor {
     }
 
     /// The elements in row-major order. It runs recorded work as needed, and waits only for a GPU.
-    pub fn read(&self) -> impl Future<Output = Result<Vec<u8>>> + 'static {
+    pub fn read(&self) -> impl Future<Output = Result<Vec<u8>>> + use<> {
         self.value.clone().read()
     }
 
@@ -96,10 +96,16 @@ impl Tensor {
         runtime::wait(self.read())
     }
 
+    /// Finishes when the elements are computed.
+    pub fn computed(&self) -> impl Future<Output = Result<()>> + use<> {
+        let first = Layout { offset: self.value.layout.offset, ..Layout::dense(&[self.len().min(1)]) };
+        let reading = self.value.with_layout(first).read();
+        async { reading.await.map(drop) }
+    }
+
     /// Blocks until the elements are computed.
     pub fn wait(&self) -> Result<()> {
-        let first = Layout { offset: self.value.layout.offset, ..Layout::dense(&[self.len().min(1)]) };
-        runtime::wait(self.value.with_layout(first).read()).map(drop)
+        runtime::wait(self.computed())
     }
 
     /// Casts to `T` if that is not the dtype.

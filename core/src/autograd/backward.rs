@@ -67,16 +67,19 @@ impl SparseTerms {
 
 /// The gradients of the heads with respect to `targets`. Variables' own gradients are left alone.
 pub fn gradients(heads: &[Head], targets: &[Tensor], options: Options) -> Result<Vec<Tensor>> {
+    let missing = |position| Error::Autograd(format!("grad: the result does not depend on variable {position}"));
+    let grads = reached_gradients(heads, targets, options)?.into_iter().enumerate();
+    grads.map(|(position, grad)| grad.ok_or_else(|| missing(position))).collect()
+}
+
+/// As [`gradients`], with `None` for a target that the heads do not depend on.
+pub fn reached_gradients(heads: &[Head], targets: &[Tensor], options: Options) -> Result<Vec<Option<Tensor>>> {
     let id = |target: &Tensor| target.trace.as_ref().map(|trace| trace.0.id);
     let mut found: FxHashMap<u64, Option<Tensor>> = targets.iter().filter_map(id).map(|id| (id, None)).collect();
     for (trace, grad) in sweep(heads, options, None, |trace| found.contains_key(&trace.0.id))? {
         found.insert(trace.0.id, Some(grad));
     }
-    let grads = targets.iter().enumerate().map(|(position, target)| {
-        let missing = || Error::Autograd(format!("grad: the result does not depend on variable {position}"));
-        id(target).and_then(|id| found[&id].clone()).ok_or_else(missing)
-    });
-    grads.collect()
+    Ok(targets.iter().map(|target| id(target).and_then(|id| found[&id].clone())).collect())
 }
 
 /// The gradients summed so far, by tape id. The greatest is complete, since all its users came later.

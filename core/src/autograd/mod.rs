@@ -4,7 +4,7 @@ mod backward;
 mod custom;
 mod tape;
 
-pub use backward::{Head, Options, backward, gradients};
+pub use backward::{Head, Options, backward, gradients, reached_gradients};
 pub use custom::custom;
 pub use tape::{GradReq, RowGradient, RowSink, Variable};
 pub(crate) use tape::{Keep, Trace};

@@ -1,7 +1,9 @@
 //! File formats of arrays and data sets.
 
+#[cfg(feature = "images")]
 pub mod decoding;
 pub mod idx;
+#[cfg(feature = "images")]
 pub mod image;
 pub mod mxnet;
 pub mod safetensors;

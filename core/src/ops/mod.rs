@@ -13,11 +13,12 @@ pub use registry::{Argument, Kind, Operator, Output, Parameter};
 pub(crate) use view::ViewOp;
 
 macro_rules! families {
-    ($($family:ident),*) => {
-        $(mod $family; pub use $family::*;)*
+    ($($(#[$condition:meta])? $family:ident),*) => {
+        $($(#[$condition])? mod $family; $(#[$condition])? pub use $family::*;)*
 
+        /// The operators of every family in this build.
         pub fn all() -> impl Iterator<Item = &'static Operator> {
-            [$($family::OPERATORS),*].into_iter().flatten()
+            [$($(#[$condition])? $family::OPERATORS),*].into_iter().flatten()
         }
     };
 }
@@ -26,6 +27,7 @@ families!(
     activation,
     arrange,
     binary,
+    #[cfg(feature = "detection")]
     boxes,
     conv,
     create,
@@ -33,7 +35,9 @@ families!(
     diagonal,
     einsum,
     gather,
+    #[cfg(feature = "images")]
     image,
+    #[cfg(feature = "linalg")]
     linalg,
     loss,
     matmul,
@@ -44,10 +48,12 @@ families!(
     pool,
     recurrent,
     reduce,
+    #[cfg(feature = "detection")]
     regions,
     resample,
     sample,
     scan,
+    #[cfg(feature = "sparse")]
     sparse,
     special,
     unary

@@ -3,12 +3,15 @@
 
 use crate::{DType, Device, Result, Scalar, Tensor};
 
+/// An entry of the registry, for calling an operator by name.
 pub struct Operator {
     pub name: &'static str,
     pub doc: &'static str,
     pub parameters: &'static [Parameter],
     /// Whether it computes on the host whatever the device, and so waits for its operands.
     pub on_host: bool,
+    /// Whether it gives [`Output::Several`].
+    pub gives_several: bool,
     pub(super) run: fn(&[Argument]) -> Result<Output>,
 }
 
@@ -63,6 +66,19 @@ impl From<Vec<Tensor>> for Output {
     fn from(tensors: Vec<Tensor>) -> Self {
         Self::Several(tensors)
     }
+}
+
+/// A type that an operator may give.
+pub(super) trait IntoOutput: Into<Output> {
+    const SEVERAL: bool;
+}
+
+impl IntoOutput for Tensor {
+    const SEVERAL: bool = false;
+}
+
+impl IntoOutput for Vec<Tensor> {
+    const SEVERAL: bool = true;
 }
 
 impl Operator {
@@ -141,6 +157,7 @@ macro_rules! operators {
             name: stringify!($name),
             doc: concat!($($doc),*),
             on_host: !concat!($(stringify!($place))?).is_empty(),
+            gives_several: <$output as $crate::ops::registry::IntoOutput>::SEVERAL,
             parameters: &[$($crate::ops::Parameter {
                 name: stringify!($parameter),
                 kind: <$kind as $crate::ops::registry::FromArgument>::KIND,

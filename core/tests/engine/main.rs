@@ -5,6 +5,7 @@ mod errors;
 mod gradients;
 mod library;
 mod manual;
+mod ndarrays;
 mod plans;
 mod printing;
 mod programs;
