@@ -10,5 +10,5 @@ export default [
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ["web/kernel/js/**"], languageOptions: { globals: globals.worker } },
   // Browser tests hold functions that run in the page.
-  { files: ["web/page/js/**/*.js", "tests/browser/**", "bench/*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["web/page/js/**/*.js", "tests/{browser,package}/**", "bench/**/*.{js,mjs}"], languageOptions: { globals: globals.browser } },
 ];

@@ -4,7 +4,7 @@ use crate::kernel::Variant;
 use crate::process::Run;
 use crate::tools::{self, WASM, WasmTools};
 use crate::workspace::Workspace;
-use crate::{build, files, rustpython};
+use crate::{build, files, package, rustpython};
 use anyhow::Result;
 
 /// The quick linters come first, so that their findings don't wait for clippy.
@@ -25,6 +25,7 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
     let clippy = ["clippy", "--release", "--locked"];
     build::native_cargo(workspace, "clippy")?.arg("--all-targets").args(deny).run()?;
     wasm.command("cargo").args(clippy).args(["--target", WASM, "--package", "gradbook-web-page"]).args(deny).run()?;
+    wasm.command("cargo").arg("clippy").args(package::cargo_arguments("full")).args(deny).run()?;
     let patched = rustpython::cargo_arguments(workspace, &wasm)?;
     for variant in Variant::ALL {
         wasm.command("cargo").arg("clippy").args(&patched).args(variant.cargo_arguments()).args(deny).run()?;
@@ -35,6 +36,9 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
 pub fn test(workspace: &Workspace) -> Result<()> {
     tools::install_test_packages(workspace)?;
     build::site(workspace)?;
+    package::whole(workspace)?;
+    // What imports the package can be checked only against its built types.
+    workspace.command("npm").args(["exec", "--no", "--", "tsc", "--project", "bench/browser"]).run()?;
     // The CUDA back end looks for NVRTC in this environment.
     let nvrtc = tools::install_python_packages(workspace, "cuda-compiler", "xtask/cuda-compiler.txt")?;
     build::embedding_cargo(workspace, "test")?.env("VIRTUAL_ENV", nvrtc.join("..")).run()?;
@@ -44,6 +48,7 @@ pub fn test(workspace: &Workspace) -> Result<()> {
     workspace.command(python.join("python")).args(["-B", "-m", "unittest", "discover", "tests/clients"]).run()?;
 
     let mut suites = files::entries(&workspace.root.join("tests/browser"))?;
+    suites.extend(files::entries(&workspace.root.join("tests/package"))?);
     suites.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));
     // One at a time: each starts a browser that trains on every core.
     workspace.command("node").args(["--test", "--test-concurrency=1", "--test-reporter=spec"]).args(suites).run()

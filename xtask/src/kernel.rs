@@ -52,7 +52,9 @@ pub fn build(workspace: &Workspace, variants: &[Variant]) -> Result<()> {
             .args(&patched)
             .args(variant.cargo_arguments());
         let library = packed_library(&cargo.run_for_output()?)?;
-        let bound = bind(workspace, &wasm, *variant)?;
+        let module = workspace.wasm_target().join(WASM).join("release/gradbook_web_kernel.wasm");
+        let bound = workspace.wasm_target().join("kernel").join(variant.folder());
+        wasm.bind(&module, &bound, &["--out-name", "kernel"])?;
         files::mirror(&bound, &folder.join(variant.folder()), &[])?;
         files::mirror(&library, &folder.join("library"), &[])?;
     }
@@ -68,22 +70,6 @@ fn packed_library(messages: &str) -> Result<PathBuf> {
         message["out_dir"].as_str().filter(|_| is_library).map(PathBuf::from)
     });
     Ok(out.with_context(|| format!("cargo did not run the build script of {LIBRARY}"))?.join("library"))
-}
-
-/// Runs wasm-bindgen, unless the module is the one that it saw last time, and gives the folder of its output.
-fn bind(workspace: &Workspace, wasm: &WasmTools, variant: Variant) -> Result<PathBuf> {
-    let module = workspace.wasm_target().join(WASM).join("release/gradbook_web_kernel.wasm");
-    let bound = workspace.wasm_target().join("kernel").join(variant.folder());
-    let (bytes, last_input) = (files::read(&module)?, bound.with_extension("wasm"));
-    if !fs::read(&last_input).is_ok_and(|last| last == bytes) {
-        wasm.command("wasm-bindgen")
-            .args(["--target", "web", "--out-name", "kernel", "--no-typescript", "--no-demangle"])
-            .args(["--remove-name-section", "--remove-producers-section", "--out-dir"])
-            .args([&bound, &module])
-            .run()?;
-        files::write(&last_input, &bytes)?;
-    }
-    Ok(bound)
 }
 
 /// The loader takes sizes from this list, and the page stores its files for offline use.

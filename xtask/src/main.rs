@@ -6,6 +6,7 @@ mod environment;
 mod files;
 mod gpu_check;
 mod kernel;
+mod package;
 mod process;
 mod rustpython;
 mod serve;
@@ -24,6 +25,7 @@ Usage: cargo xtask COMMAND
   dist                 build the site in dist/ and the binary in target/release/
   kernel [jspi|plain]  build only dist/kernel/: both variants, or the one named
   page                 build only the page in dist/, keeping dist/kernel/
+  package [arrays]     build the npm package in lib/, or only its entry points that have no Python
   lint                 run rustfmt, ruff, mypy, eslint, tsc and clippy
   test                 run every test, the browser's too
   gpu-check [BENCH]    pack target/gpu-check/, which checks a GPU machine and runs the benchmarks in BENCH
@@ -57,6 +59,8 @@ fn run() -> Result<()> {
         ["kernel", "jspi"] => kernel::build(workspace, &[Variant::Jspi]),
         ["kernel", "plain"] => kernel::build(workspace, &[Variant::Plain]),
         ["page"] => build::page(workspace),
+        ["package"] => package::whole(workspace),
+        ["package", "arrays"] => package::arrays(workspace),
         ["lint"] => check::lint(workspace),
         ["test"] => check::test(workspace),
         ["gpu-check"] => gpu_check::pack(workspace, None),

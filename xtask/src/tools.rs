@@ -1,5 +1,6 @@
 //! Installs the tools that a command lacks, or says how to get them.
 
+use crate::files;
 use crate::process::{Run, is_on_path, search_path};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
@@ -76,6 +77,21 @@ impl<'a> WasmTools<'a> {
         install.args(["--bin", "wasm-bindgen"]).run()
     }
 
+    /// Runs wasm-bindgen with its output in `folder`, unless the module is the one that it saw last time.
+    pub fn bind(&self, module: &Path, folder: &Path, options: &[&str]) -> Result<()> {
+        let (bytes, last_input) = (files::read(module)?, folder.with_extension("wasm"));
+        if fs::read(&last_input).is_ok_and(|last| last == bytes) {
+            return Ok(());
+        }
+        self.command("wasm-bindgen")
+            .args(["--target", "web", "--no-typescript", "--no-demangle"])
+            .args(options)
+            .args(["--remove-name-section", "--remove-producers-section", "--out-dir"])
+            .args([folder, module])
+            .run()?;
+        files::write(&last_input, &bytes)
+    }
+
     pub fn install_trunk(&self) -> Result<()> {
         match self.command("trunk").arg("--version").answer() {
             Some(_) => Ok(()),
@@ -104,7 +120,9 @@ pub fn install_node_packages(workspace: &Workspace) -> Result<()> {
     ensure!(is_on_path("node"), "Node.js is missing. Install version 20 or later, with npm");
     let stamp = workspace.root.join("node_modules/.installed-lock.json");
     once_per_version(&workspace.root.join("package-lock.json"), &stamp, || {
-        workspace.command("npm").args(["ci", "--no-audit", "--no-fund"]).run()
+        // Under npm's `prepare`, the settings of the command that the user typed arrive through the environment.
+        let settings = ["--include=dev", "--global=false", "--dry-run=false"];
+        workspace.command("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).args(settings).run()
     })
 }
 
