@@ -28,6 +28,11 @@ class Loading(unittest.TestCase):
         self.assertEqual((len(TRAIN), len(TEST), picture.shape, picture.dtype), (6000, 1000, (28, 28, 1), numpy.uint8))
         self.assertEqual((label, picture.asnumpy().sum(), TEST[:5][1].tolist()), (9, 76247, [9, 2, 1, 1, 6]))
 
+    def test_labels_are_mxnet_arrays_under_set_np(self):
+        mx.npx.set_np()
+        self.addCleanup(mx.npx.reset_np)
+        self.assertEqual(fashion_sample()[1][:3][1].asnumpy().tolist(), [9, 2, 1])
+
     def test_whole_batches_equal_stacked_items(self):
         steps = [transforms.Resize(12), transforms.CenterCrop(5), transforms.ToTensor(), transforms.Normalize(0.5, 2)]
         datasets = [

@@ -21,7 +21,7 @@ __all__ = """
 
 
 def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, *, min: Any = None, max: Any = None) -> Any:
-    result = copy(a)
+    result = copy(a) if a_min is a_max is min is max is None else coerce(a)
     for bound, limit in ((a_min if min is None else min, ops.maximum), (a_max if max is None else max, ops.minimum)):
         if bound is not None:
             result = limit(*together(result, bound))

@@ -36,6 +36,9 @@ class Creator:
         ndmin: int = 0,
     ) -> Any:
         """An array of the given elements. In `mxnet.np` it is float32, unless the source has a dtype."""
+        if type(object) is list and object and type(object[0]) in (int, float) and order is None and not ndmin:
+            usual = None if self._dialect == NUMPY else self._float
+            return _gradbook.from_nested(self._dialect, object, usual if dtype is None else dtype, ctx)
         source = object.__array__() if not isinstance(object, Array) and hasattr(object, "__array__") else object
         if isinstance(source, (list, tuple)) and source and all(isinstance(row, Array) and row.ndim for row in source):
             source = ops.stack(together(*source), 0)
@@ -55,7 +58,7 @@ class Creator:
             result = source._converted(self._dialect, dtype, ctx)
         if result.ndim < ndmin:
             result = result._reshape((1,) * (ndmin - result.ndim) + result.shape)
-        return ordered(result, order)
+        return result if order is None else ordered(result, order)
 
     def asarray(self, a: Any, dtype: Any = None, order: str | None = None, *, copy: bool | None = None) -> Any:
         return self.array(a, dtype, copy=copy, order=order)
@@ -79,10 +82,9 @@ class Creator:
             result = coerce(ops.full(shape, fill_value, dtype, ctx, dialect=self._dialect))
         else:
             result = coerce(ops.broadcast_to(self.array(fill_value, dtype, ctx), shape))
-        return into(
-            out,
-            result if order == "C" and result.ndim else ordered(result._converted(self._dialect, None, result), order),
-        )
+        if order != "C" or not result.ndim:
+            result = ordered(result._converted(self._dialect, None, result), order)
+        return result if out is None else into(out, result)
 
     def zeros(self, shape: Any, dtype: Any = None, order: str = "C", ctx: Any = None) -> Any:
         return self.full(shape, 0, self._float if dtype is None else dtype, order, ctx)
@@ -122,6 +124,9 @@ class Creator:
     empty_like = zeros_like
 
     def arange(self, start: Any, stop: Any = None, step: Any = None, dtype: Any = None, ctx: Any = None) -> Any:
+        if type(start) is int and stop is None and step is None:
+            usual = "int64" if self._dialect == NUMPY else self._float
+            return ops.sequence(0, 1, max(start, 0), usual if dtype is None else dtype, ctx, dialect=self._dialect)
         given = [0 if stop is None else start, start if stop is None else stop, 1 if step is None else step]
         start, stop, step = (each._item() if isinstance(each, Array) else each for each in given)
         is_whole = all(isinstance(each, int) for each in (start, stop, step))

@@ -43,7 +43,7 @@ def is_float(a: Array) -> bool:
 
 def as_float(a: Any) -> Any:
     a = coerce(a)
-    return a if is_float(a) else ops.cast(a, "float64" if a._dialect == NUMPY else "float32")
+    return a if a._dtype_name[0] == "f" else ops.cast(a, "float64" if a._dialect == NUMPY else "float32")
 
 
 def filled(model: Array, shape: Any, value: Any, dtype: Any = None) -> Any:

@@ -100,7 +100,7 @@ class ndarray(Methods):
         return memoryview(self)
 
     def astype(self, dtype: Any, *args: Any, **kwargs: Any) -> Any:
-        kind = dtypes.dtype(dtype).kind
+        kind = (dtypes.KNOWN.get(dtype) or dtypes.dtype(dtype)).kind
         if kind == "c":
             return complex_operation("astype", self, dtype)
         if kind in "OU":

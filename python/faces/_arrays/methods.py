@@ -62,6 +62,8 @@ class Methods(Array):
         return ops.copy(layout.ravel(self, order))
 
     def copy(self, order: str = "C") -> Any:
+        if order == "C":
+            return self._converted(self._dialect, None, self)
         check_order(self, order)
         return self.astype(self.dtype, order)
 

@@ -11,6 +11,8 @@ __all__ = """
     nancumsum nanmax nanmean nanmin nanprod nanstd nansum nanvar prod product ptp sometrue std sum var
 """.split()
 
+WIDE = ("float32", "float64", "int64")
+
 
 def widened(a: Any, dtype: Any) -> Any:
     """In the dtype that a total has: NumPy adds up small integers in 64 bits, and MXNet only bool."""
@@ -33,6 +35,9 @@ def sum(
     initial: Any = None,
     where: Any = True,
 ) -> Any:
+    if dtype is None and out is None and initial is None and where is True:
+        a = coerce(a)
+        return ops.sum(a if a._dtype_name in WIDE else widened(a, None), axis, keepdims)
     total = ops.sum(masked(widened(a, dtype), where, 0), axis, keepdims)
     return into(out, total if initial is None else total + initial)
 
@@ -111,6 +116,8 @@ def count_of(a: Any, where: Any, axis: Any, keepdims: bool) -> Any:
 def mean(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
 ) -> Any:
+    if dtype is None and out is None and where is True:
+        return ops.mean(as_float(a), axis, keepdims)
     a = floats_for(a, dtype)
     if where is True:
         return into(out, retyped(ops.mean(a, axis, keepdims), dtype))

@@ -10,6 +10,8 @@ from . import reductions
 from .engine import NUMPY, Any, as_tuple, coerce, counting, ops
 from .layout import broadcast_shapes
 
+PLAIN = (int, float)
+
 
 def on_host(value: Any, dtype: str = "float64") -> Any:
     return coerce(value)._converted(NUMPY, dtype, None)
@@ -25,8 +27,13 @@ def population_of(values: Any) -> Any:
         return converted(values)
 
 
+def operand(value: Any) -> Any:
+    """Arithmetic on Python's numbers is the cheapest."""
+    return value if type(value) in PLAIN else on_host(value)
+
+
 def require(condition: Any, message: str) -> None:
-    if not reductions.all(condition):
+    if condition is not True and not reductions.all(condition):
         raise ValueError(message)
 
 
@@ -36,13 +43,18 @@ class Sampler:
     _stream: _gradbook.Stream
 
     def _shape(self, size: Any, *parameters: Any) -> tuple[int, ...]:
-        shapes = [coerce(each).shape for each in parameters]
+        shapes = []
+        for each in parameters:
+            if type(each) not in PLAIN:
+                shapes.append(coerce(each).shape)
+        if not shapes:
+            return () if size is None else (size,) if type(size) is int else as_tuple(size)
         if size is not None and broadcast_shapes(size, *shapes) != as_tuple(size):
             raise ValueError(f"parameters of shapes {shapes} do not broadcast to the size {size}")
         return broadcast_shapes(*shapes) if size is None else as_tuple(size)
 
     def _draw(self, name: str, size: Any, given: tuple[Any, ...] = (), used_later: tuple[Any, ...] = ()) -> Any:
-        return self._stream.draw(name, [on_host(each) for each in given], self._shape(size, *given, *used_later))
+        return self._stream.draw(name, list(map(on_host, given)), self._shape(size, *given, *used_later))
 
     def _done(self, draws: Any, size: Any, dtype: Any = None) -> Any:
         draws = coerce(draws) if dtype is None else on_host(draws, dtype)
@@ -52,30 +64,29 @@ class Sampler:
         return self._done(self._draw("unit", size), size)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
-        return self._done(
-            on_host(low) + (on_host(high) - on_host(low)) * self._draw("unit", size, (), (low, high)), size
-        )
+        low, high = operand(low), operand(high)
+        return self._done(low + (high - low) * self._draw("unit", size, (), (low, high)), size)
 
     def standard_normal(self, size: Any = None) -> Any:
         return self._done(self._draw("normal", size), size)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        require(on_host(scale) >= 0, "scale < 0")
-        return self._done(on_host(loc) + on_host(scale) * self._draw("normal", size, (), (loc, scale)), size)
+        require(operand(scale) >= 0, "scale < 0")
+        return self._done(operand(loc) + operand(scale) * self._draw("normal", size, (), (loc, scale)), size)
 
     def lognormal(self, mean: Any = 0.0, sigma: Any = 1.0, size: Any = None) -> Any:
         return self._done(ops.exp(coerce(Sampler.normal(self, mean, sigma, size))), size)
 
     def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
-        require(on_host(scale) >= 0, "scale < 0")
-        return self._done(on_host(scale) * self._draw("exponential", size, (), (scale,)), size)
+        require(operand(scale) >= 0, "scale < 0")
+        return self._done(operand(scale) * self._draw("exponential", size, (), (scale,)), size)
 
     def standard_exponential(self, size: Any = None) -> Any:
         return self.exponential(1.0, size)
 
     def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
-        require(on_host(scale) >= 0, "scale < 0")
-        return self._done(on_host(scale) * self._draw("gamma", size, (shape,), (scale,)), size)
+        require(operand(scale) >= 0, "scale < 0")
+        return self._done(operand(scale) * self._draw("gamma", size, (shape,), (scale,)), size)
 
     def standard_gamma(self, shape: Any, size: Any = None) -> Any:
         return self.gamma(shape, 1.0, size)
@@ -102,8 +113,8 @@ class Sampler:
         return self._done(self._draw("beta", size, (a, b)), size)
 
     def _located(self, shape_of: Any, loc: Any, scale: Any, size: Any) -> Any:
-        require(on_host(scale) >= 0, "scale < 0")
-        return self._done(on_host(loc) + on_host(scale) * shape_of(self._draw("unit", size, (), (loc, scale))), size)
+        require(operand(scale) >= 0, "scale < 0")
+        return self._done(operand(loc) + operand(scale) * shape_of(self._draw("unit", size, (), (loc, scale))), size)
 
     def laplace(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
         return self._located(
@@ -171,6 +182,10 @@ class Sampler:
 
     def _integers(self, low: Any, high: Any, size: Any, dtype: Any, endpoint: bool) -> Any:
         low, high = (0, low) if high is None else (low, high)
+        if type(low) is int and type(high) is int and dtype in (int, "int64") and -(2**63) <= low < high < 2**63:
+            return self._done(
+                self._stream.integers(coerce(low), coerce(high - (not endpoint)), self._shape(size)), size
+            )
         least, most = (
             on_host(low, "int64"),
             on_host(high - (not endpoint) if isinstance(high, int) else coerce(high) - (not endpoint), "int64"),

@@ -9,15 +9,13 @@ import _arrays
 from _arrays import dtypes as _dtypes
 from _arrays import printing as _printing
 from _arrays import scalars as _scalars
-from _arrays.engine import ND as _ND
 from _arrays.engine import NUMPY as _NUMPY
-from _arrays.engine import Any as _Any
 from _arrays.errors import AxisError
 from _arrays.host_array import ndarray
 from _arrays.ufuncs import ufunc
 from _gradbook_unsupported import missing_from as _missing_from
 
-from . import _conveniences, _files, _rules
+from . import _conveniences, _files, _polynomial, _rules, _standard
 
 __version__ = "2.3.0"
 
@@ -46,23 +44,10 @@ _public |= {
     name: getattr(_scalars, _SCALAR_ALIASES.get(name, name)) for name in (*_SCALAR_NAMES.split(), *_SCALAR_ALIASES)
 }
 _public |= {name: getattr(_dtypes, name) for name in _DTYPE_NAMES.split()}
-_public |= {name: getattr(module, name) for module in (_printing, _conveniences, _files) for name in module.__all__}
+for _module in (_printing, _conveniences, _files, _polynomial, _standard):
+    _public |= {name: getattr(_module, name) for name in _module.__all__}
+_public |= {f"bitwise_{name}": _public[name] for name in ("invert", "left_shift", "right_shift")}
 _public |= {name: _rules.extended(name, _public[name]) for name in _rules.NAMES}
-
-
-def _by_method(name: str, general: _Any) -> _Any:
-    """NumPy leaves these reductions to an array of another library, so `mxnet.nd` gives its own kind."""
-
-    def reduce(a: _Any, axis: _Any = None, *args: _Any, **options: _Any) -> _Any:
-        if getattr(a, "_dialect", None) == _ND and not args:
-            return getattr(a, name)(axis=axis, **options)
-        return general(a, axis, *args, **options)
-
-    reduce.__name__, reduce.__doc__ = name, general.__doc__
-    return reduce
-
-
-_public |= {name: _by_method(name, _public[name]) for name in ("argmax", "argmin")}
 _public |= {"True_": _scalars.TRUTHS[True], "False_": _scalars.TRUTHS[False]}
 globals().update(
     _public,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from _arrays.assembly import column_stack, concatenate, meshgrid, stack
 from _arrays.creation import Creator
 from _arrays.engine import NUMPY, Any, coerce
-from _arrays.layout import atleast_1d, broadcast_arrays
+from _arrays.layout import atleast_1d, broadcast_arrays, broadcast_shapes
 from _gradbook_unsupported import choice
 
 __all__ = "c_ errstate geterr index_exp mgrid nditer ogrid r_ s_ seterr vectorize".split()
@@ -48,15 +48,20 @@ ogrid = Indexed(
 
 def vectorize(pyfunc: Any, otypes: Any = None) -> Any:
     def vectorized(*args: Any, **kwargs: Any) -> Any:
-        arrays = broadcast_arrays(*args, *kwargs.values())
-        rows = zip(*(each.ravel().tolist() for each in arrays), strict=True)
+        from . import array, asarray
+
+        arrays = list(map(asarray, (*args, *kwargs.values())))
+        shape = broadcast_shapes(*(each.shape for each in arrays))
+        spread = (
+            each._spread(shape) if each.dtype.kind in "OU" else each._broadcast(shape).ravel().tolist()
+            for each in arrays
+        )
+        rows = zip(*spread, strict=True)
         results = [pyfunc(*row[: len(args)], **dict(zip(kwargs, row[len(args) :], strict=True))) for row in rows]
         several = bool(results) and isinstance(results[0], tuple)
         columns = list(zip(*results, strict=True)) if several else [results]
-        types = otypes or [coerce(column[0]).dtype if column else None for column in columns]
-        outputs = tuple(
-            create.array(column, each).reshape(arrays[0].shape) for column, each in zip(columns, types, strict=True)
-        )
+        types = otypes or [array(column[0]).dtype.char if column else None for column in columns]
+        outputs = tuple(array(column, each).reshape(shape) for column, each in zip(columns, types, strict=True))
         return outputs if several else outputs[0]
 
     return vectorized

@@ -29,7 +29,8 @@ def making(function: Any, object: Any, dtype: Any = None, **options: Any) -> Any
     if is_shared and isinstance(object, ObjectArray) and (dtype is None or object.dtype == dtype):
         return object
     result = converted(object, dtype)
-    return result.reshape(function(places_for(result.shape), **options).shape)
+    shape = function(places_for(result.shape), **options).shape
+    return result if shape == result.shape else result.reshape(shape)
 
 
 def full(function: Any, shape: Any, fill_value: Any, dtype: Any = None) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _arrays.engine import Any
+from _arrays.engine import ND, Any
 from _arrays.host_array import ndarray
 from _arrays.ufuncs import is_complex
 
@@ -54,8 +54,12 @@ def extended(name: str, function: Any) -> Any:
     is_method = name in METHODS
 
     def wider(*args: Any, **kwargs: Any) -> Any:
-        if is_method and args and type(args[0]) is not ndarray and hasattr(type(args[0]), "_numpy_function"):
-            return args[0]._numpy_function(function.__name__, *args[1:], **kwargs)
+        if is_method and args and type(args[0]) not in (ndarray, list):
+            if hasattr(type(args[0]), "_numpy_function"):
+                return args[0]._numpy_function(function.__name__, *args[1:], **kwargs)
+            # NumPy leaves these to an array of another library, so `mxnet.nd` gives its own kind.
+            if name.startswith("arg") and getattr(args[0], "_dialect", None) == ND and len(args) <= 2:
+                return getattr(args[0], name)(**{"axis": args[1] if args[1:] else None} | kwargs)
         try:
             return function(*args, **kwargs)
         except TypeError as error:

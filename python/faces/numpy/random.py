@@ -6,8 +6,9 @@ import os
 
 import _gradbook
 from _arrays.engine import NUMPY, Any, coerce, ops
+from _arrays.indexing import where
 from _arrays.layout import moveaxis
-from _arrays.sampling import Sampler, on_host
+from _arrays.sampling import Sampler, on_host, require
 from _gradbook_unsupported import missing_from
 
 WORD = 1 << 32
@@ -27,7 +28,38 @@ def words_of(seed: Any) -> list[int]:
     return [value >> shift & WORD - 1 for shift in range(0, max(value.bit_length(), 1), 32)]
 
 
-class RandomState(Sampler):
+class HostSampler(Sampler):
+    """Adds the distributions that MXNet lacks."""
+
+    def bytes(self, length: int) -> Any:
+        return self._integers(0, WORD, -(-length // 4), "uint32", False).tobytes()[:length]
+
+    def triangular(self, left: Any, mode: Any, right: Any, size: Any = None) -> Any:
+        left, mode, right = map(on_host, (left, mode, right))
+        require(
+            (left <= mode) & (mode <= right) & (left < right), "triangular: needs left <= mode <= right, left < right"
+        )
+        unit, base = self._draw("unit", size, (), (left, mode, right)), right - left
+        rising, falling = (
+            left + (unit * (mode - left) * base) ** 0.5,
+            right - ((1 - unit) * (right - mode) * base) ** 0.5,
+        )
+        return self._done(where(unit <= (mode - left) / base, rising, falling), size)
+
+    def noncentral_chisquare(self, df: Any, nonc: Any, size: Any = None) -> Any:
+        require((on_host(df) > 0) & (on_host(nonc) >= 0), "noncentral_chisquare: needs df > 0 and nonc >= 0")
+        return self.chisquare(on_host(df) + 2 * self.poisson(on_host(nonc) / 2, self._shape(size, df, nonc)), size)
+
+    def wald(self, mean: Any, scale: Any, size: Any = None) -> Any:
+        mean, scale = on_host(mean), on_host(scale)
+        require((mean > 0) & (scale > 0), "wald: mean and scale must be above 0")
+        spread = mean * self._draw("normal", size, (), (mean, scale)) ** 2 / (2 * scale)
+        small = mean / (1 + spread + (spread * (spread + 2)) ** 0.5)
+        is_kept = self._draw("unit", size, (), (mean, scale)) <= mean / (mean + small)
+        return self._done(where(is_kept, small, mean * mean / small), size)
+
+
+class RandomState(HostSampler):
     """The Mersenne Twister that the functions of this module share."""
 
     def __init__(self, seed: Any = None) -> None:
@@ -73,7 +105,7 @@ class PCG64:
         self._stream = _gradbook.Stream("pcg", words_of(seed))
 
 
-class Generator(Sampler):
+class Generator(HostSampler):
     def __init__(self, bit_generator: PCG64) -> None:
         self.bit_generator, self._stream = bit_generator, bit_generator._stream
 

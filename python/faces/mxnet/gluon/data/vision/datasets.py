@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 import _gradbook
-from _arrays.engine import NUMPY, ops
+from _arrays.engine import NP, NUMPY, ops
 from mxnet._dialects import as_array, current_dialect
 from mxnet.context import cpu
 from mxnet.gluon._downloads import cache_folder
@@ -25,7 +25,8 @@ class LabelledImages(Dataset):
 
     def __init__(self, images: Any, labels: Any, transform: Transform = None) -> None:
         self._data = as_array(images._reshape((*images.shape[:3], -1)), current_dialect(), ctx=cpu())
-        self._label, self._transform = as_array(labels, NUMPY, "int32"), transform
+        self._label = as_array(labels, NP if current_dialect() == NP else NUMPY, "int32", cpu())
+        self._transform = transform
 
     def __len__(self) -> int:
         return len(self._label)
