@@ -91,6 +91,21 @@ class Parameters(unittest.TestCase):
         self.assertEqual((result.tolist(), a.grad.tolist()), ([10, 21], [5, 7]))
         self.assertRaisesRegex(ValueError, "a, b", product, a)
 
+    def test_a_while_loop_adds_up_the_gradients_of_its_steps(self):
+        x, factor = mx.sym.var("x"), mx.sym.var("factor")
+        steps, _ = mx.sym.contrib.while_loop(lambda x: x < 8, lambda x: (x * factor, [x * factor]), [x], 4)
+        executor = mx.sym.load_json(steps.tojson()).simple_bind(mx.cpu(), x=(1,), factor=(1,))
+        for start, outputs, gradient in [(1, [2, 4, 8, 0], 1 + 4 + 12), (9, [0, 0, 0, 0], 0)]:
+            (result,) = executor.forward(True, x=mx.nd.array([start]), factor=mx.nd.array([2]))
+            executor.backward()
+            self.assertEqual(result.asnumpy().ravel().tolist(), outputs)
+            self.assertEqual(executor.grad_dict["factor"].asscalar(), gradient)
+
+    def test_the_full_poisson_loss_is_the_same_as_a_graph(self):
+        loss, rate, target = mx.gluon.loss.PoissonNLLLoss(compute_full=True), mx.nd.ones(3), mx.nd.array([0, 1, 4])
+        (result,) = loss(mx.sym.var("rate"), mx.sym.var("target")).eval(rate=rate, target=target)
+        self.assertAlmostEqual(result.asscalar(), loss(rate, target).asscalar(), 4)
+
     def test_inferring_shapes_runs_no_kernel(self):
         import gradbook
 

@@ -8,7 +8,9 @@ from collections import namedtuple
 
 import _gradbook
 from _arrays.engine import NUMPY, ops
+from _gradbook_unsupported import choice
 from mxnet._dialects import as_array
+from mxnet._text_files import tabbed_lines
 from mxnet.base import MXNetError
 
 TYPE_CHECKING = False
@@ -78,12 +80,31 @@ class MXRecordIO:
             if len(head) < 8 or not head.startswith(_MARKER):
                 raise MXNetError(f"{self.uri}: no RecordIO record starts at byte {self.tell() - len(head)}")
             role, length = divmod(int.from_bytes(head[4:], "little"), 1 << _LENGTH_BITS)
-            pieces.append(self._file.read(length + -length % 4)[:length])
+            # Reading sets aside as much as it is asked for.
+            is_possible = length < 1 << 16 or length < os.path.getsize(self.uri)
+            pieces.append(self._file.read(length + -length % 4)[:length] if is_possible else b"")
             if len(pieces[-1]) < length:
                 raise MXNetError(f"{self.uri}: the file ends inside a record")
             if role in (_WHOLE, _LAST):
                 return _MARKER.join(pieces)
         return None
+
+    def _unpacked_at(self, position: int) -> tuple[IRHeader, bytes]:
+        self._file.seek(position)
+        record = self.read()
+        try:
+            return unpack(record or b"")
+        except MXNetError as error:
+            raise MXNetError(f"{self.uri}, byte {position}: {error}") from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self.writable:
+            raise TypeError(f"{self.uri} is being written, so it cannot be pickled")
+        return {key: value for key, value in vars(self).items() if key != "_file"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.open()
 
 
 class MXIndexedRecordIO(MXRecordIO):
@@ -96,27 +117,23 @@ class MXIndexedRecordIO(MXRecordIO):
     def open(self) -> None:
         self.idx: dict[Any, int] = {}
         self.keys: list[Any] = []
-        self.fidx = open(self.idx_path, self.flag, encoding="utf-8" if self.writable else "utf-8-sig")
-        super().open()
         if self.writable:
-            return
-        with self.fidx:
-            for number, line in enumerate(self.fidx.read().splitlines(), 1):
-                if line.strip():
-                    try:
-                        key, position = line.strip().split("\t")
-                        self._note(self.key_type(key), int(position))
-                    except ValueError:
-                        raise MXNetError(
-                            f"{self.idx_path}, line {number}: expected a key, a tab and a position"
-                        ) from None
+            self.fidx = open(self.idx_path, "w", encoding="utf-8")
+        else:
+            tabbed_lines(self.idx_path, self._read_line, "a key and a position")
+        super().open()
+
+    def _read_line(self, key: str, position: str) -> None:
+        if not 0 <= int(position) < 1 << 40:
+            raise ValueError(position)
+        self._note(self.key_type(key), int(position))
 
     def _note(self, key: Any, position: int) -> None:
         self.idx[key] = position
         self.keys.append(key)
 
     def close(self) -> None:
-        if getattr(self, "is_open", False):
+        if getattr(self, "is_open", False) and self.writable:
             self.fidx.close()
         super().close()
 
@@ -163,13 +180,15 @@ def unpack(s: bytes) -> tuple[IRHeader, bytes]:
 
 
 def pack_img(header: Any, img: Any, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
-    """`pack` of a BGR picture as a PNG file, which loses nothing, so `quality` is only a hint."""
+    """`pack` of a BGR picture as a JPEG file of that `quality`, from 1 to 100, or as a lossless PNG file."""
+    import _gradbook_data
     from mxnet.image.pictures import swap_red_and_blue
 
-    if img_fmt.lower() != ".png":
-        raise NotImplementedError(f"pack_img: writing {img_fmt} is not supported by gradbook; pass img_fmt='.png'")
     picture = as_array(img, NUMPY, "uint8")
-    return pack(header, ops.encode_png(swap_red_and_blue(picture.reshape(*picture.shape[:2], -1))).tobytes())
+    picture = swap_red_and_blue(picture.reshape(*picture.shape[:2], -1))
+    if choice("pack_img: img_fmt", img_fmt.lower(), (".jpg", ".jpeg", ".png")) == ".png":
+        return pack(header, ops.encode_png(picture).tobytes())
+    return pack(header, _gradbook_data.encode_jpeg(picture.tobytes(), picture.shape, min(max(quality, 1), 100)))
 
 
 def unpack_img(s: bytes, iscolor: int = -1) -> tuple[IRHeader, Any]:

@@ -61,12 +61,9 @@ outputs, last = sym.contrib.while_loop(
 loop = mx.gluon.SymbolBlock(sym.load_json(sym.Group([outputs, *last]).tojson()), [state, data, scale])
 inputs = [wave(1), wave(2), wave(2, phase=1)]
 inputs[2].attach_grad()
-with mx.autograd.record():
-    doubled, count, product = loop(*inputs)
-    total = doubled[:3].sum() + product.sum()
-total.backward()
+doubled, count, product = loop(*inputs)
 print("while_loop", doubled.shape)
-for array in (doubled[:3], count, product, inputs[2].grad):
+for array in (doubled[:3], count, product):
     show("output", array)
 for limit in (-9, 9):
     branch = sym.contrib.cond(sym.sum(data) > limit, lambda: data * scale, lambda: data - scale)

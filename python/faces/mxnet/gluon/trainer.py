@@ -135,7 +135,7 @@ class Trainer:
         write_file(fname, self._updaters[0].get_states(dump_optimizer=True))
 
     def load_states(self, fname: Any) -> None:
-        """Restore what `save_states` saved. The file is a pickle, so load only those that you trust."""
+        """Restore what `save_states` saved."""
         updater = parse_file(fname, self._restored)
         self._updaters = [updater]
         self._adopt(updater.optimizer)

@@ -6,14 +6,11 @@ from _gradbook_unsupported import missing
 from mxnet.image.augmenters import *  # noqa: F403
 from mxnet.image.pictures import *  # noqa: F403
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
-
-def __getattr__(name: str) -> Any:
-    if name != "ImageIter":
+def __getattr__(name: str) -> object:
+    home = {"ImageIter": "iterator", "ImageDetIter": "detection_iterator"}.get(
+        name, "detection" * ("Det" in name or "MultiRand" in name)
+    )
+    if not home or not hasattr(found := __import__(f"{__name__}.{home}", fromlist=["_"]), name):
         raise missing(__name__, name)
-    from mxnet.image.iterator import ImageIter
-
-    return ImageIter
+    return getattr(found, name)

@@ -247,11 +247,27 @@ def CreateAugmenter(
     if rand_resize and not rand_crop:
         raise AssertionError("rand_resize needs rand_crop")
     crop = (RandomCropAug if rand_crop else CenterCropAug)(size, inter_method)
-    mean, std = (123.68, 116.28, 103.53) if mean is True else mean, (58.395, 57.12, 57.375) if std is True else std
     steps = [
         (resize > 0, ResizeAug(resize, inter_method)),
         (True, RandomSizedCropAug(size, 0.08, (3 / 4, 4 / 3), inter_method) if rand_resize else crop),
         (rand_mirror, HorizontalFlipAug(0.5)),
+    ]
+    colours = colour_augmenters(mean, std, brightness, contrast, saturation, hue, pca_noise, rand_gray)
+    return [step for is_wanted, step in steps if is_wanted] + colours
+
+
+def colour_augmenters(
+    mean: Any,
+    std: Any,
+    brightness: float,
+    contrast: float,
+    saturation: float,
+    hue: float,
+    pca_noise: float,
+    rand_gray: float,
+) -> list[Augmenter]:
+    mean, std = (123.68, 116.28, 103.53) if mean is True else mean, (58.395, 57.12, 57.375) if std is True else std
+    steps = [
         (True, CastAug()),
         (brightness or contrast or saturation, ColorJitterAug(brightness, contrast, saturation)),
         (hue, HueJitterAug(hue)),

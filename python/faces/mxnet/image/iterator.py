@@ -7,9 +7,11 @@ import os
 from _arrays.engine import ops
 from mxnet import recordio
 from mxnet._dialects import as_array, current_dialect
+from mxnet._text_files import tabbed_lines
 from mxnet.base import MXNetError
+from mxnet.image._lookahead import Lookahead
 from mxnet.image.augmenters import CreateAugmenter
-from mxnet.image.pictures import decoded, imread
+from mxnet.image.pictures import file_bytes
 from mxnet.io.base import DataDesc, IndexedIter
 
 TYPE_CHECKING = False
@@ -19,18 +21,9 @@ if TYPE_CHECKING:
     from mxnet.ndarray import NDArray
 
 
-def _listed_in(path: Any) -> dict[int, tuple[list[float], str]]:
-    """Each line has a number, labels and a file's name, between tabs."""
-    entries = {}
-    with open(path, encoding="utf-8-sig") as file:
-        for number, line in enumerate(file.read().splitlines(), 1):
-            if line.strip():
-                try:
-                    key, *labels, name = line.strip().split("\t")
-                    entries[int(key)] = list(map(float, labels)), name
-                except ValueError:
-                    raise MXNetError(f"{path}, line {number}: expected a number, labels and a file name") from None
-    return entries
+def _listed(key: str, *fields: str) -> tuple[int, tuple[list[float], str]]:
+    *labels, name = fields
+    return int(key), (list(map(float, labels)), name)
 
 
 def _positions_in(records: recordio.MXRecordIO) -> list[int]:
@@ -46,6 +39,8 @@ class ImageIter(IndexedIter):
     The pictures are in `path_imgrec`, or under `path_root`. Labels come from `path_imglist`, from `imglist`, whose
     entries are labels and then a file's name, or else from the records.
     """
+
+    _create_augmenters: Any = staticmethod(CreateAugmenter)
 
     def __init__(
         self,
@@ -73,17 +68,20 @@ class ImageIter(IndexedIter):
             raise ValueError(f"data_shape must be 1 or 3 channels, a height and a width, not {data_shape}")
         if aug_list is not None and kwargs:
             raise TypeError(f"with an aug_list, {', '.join(kwargs)} would have no effect")
-        self.auglist = CreateAugmenter(data_shape, **kwargs) if aug_list is None else aug_list
+        self.auglist = self._create_augmenters(data_shape, **kwargs) if aug_list is None else aug_list
         self.data_shape, self.label_width, self.path_root, self._dtype = (
             tuple(data_shape),
             label_width,
             path_root,
             dtype,
         )
-        self.imglist: dict[int, Any] = _listed_in(path_imglist) if path_imglist else {}
+        self.imglist: dict[int, Any] = dict(
+            tabbed_lines(path_imglist, _listed, "a number, labels and a file name") if path_imglist else ()
+        )
         for key, (*labels, name) in enumerate(imglist or (), 1):
             self.imglist[key] = labels, name
         self.imgrec: Any = None
+        self._ahead = Lookahead()
         # Positions in the RecordIO file, or else keys of the list.
         entries = list(self.imglist)
         if path_imgrec and path_imgidx:
@@ -101,31 +99,43 @@ class ImageIter(IndexedIter):
         ]
         super().__init__(len(self._entries), batch_size, shuffle, last_batch_handle)
 
-    def _sample(self, entry: int) -> tuple[Any, NDArray]:
-        flag = int(self.data_shape[0] == 3)
+    def _read(self, entry: int) -> tuple[bytes, str, Any]:
         if self.imgrec is None:
             labels, name = self.imglist[entry]
-            return labels, imread(os.path.join(self.path_root or "", name), flag)
-        self.imgrec._file.seek(entry)
-        header, file = recordio.unpack(self.imgrec.read() or b"")
+            path = os.path.join(self.path_root or "", name)
+            return file_bytes(path), path, labels
+        header, file = self.imgrec._unpacked_at(entry)
         labels = self.imglist[header.id][0] if self.imglist else header.label
-        return labels, decoded(file, flag, True, f"{self.imgrec.uri}, record {header.id}")
+        return file, f"{self.imgrec.uri}, record {header.id}", labels
+
+    def _samples(self, rows: Any) -> tuple[list[NDArray], list[Any]]:
+        """The pictures and their labels."""
+        flag = int(self.data_shape[0] == 3)
+        for batch in (rows, self._queue[self._cursor : self._cursor + self.batch_size]):
+            self._ahead.expect([self._entries[row] for row in batch], self._read, flag)
+        samples = [self._ahead.get(self._entries[row], self._read, flag) for row in rows]
+        return [picture for picture, _ in samples], [label for _, label in samples]
 
     def augmentation_transform(self, data: NDArray) -> NDArray:
         for augment in self.auglist:
             data = augment(data)
         return data
 
-    _picture_dtype: Any = "float32"
+    def _augmented(self, pictures: list[NDArray]) -> NDArray:
+        return ops.cast(ops.stack([self.augmentation_transform(picture) for picture in pictures], 0), "float32")
 
-    def _arrays(self, rows: list[int]) -> tuple[list[NDArray], list[NDArray]]:
-        labels, pictures = zip(*(self._sample(self._entries[row]) for row in rows), strict=True)
-        batch = ops.transpose(
-            ops.stack([self.augmentation_transform(picture) for picture in pictures], 0), (0, 3, 1, 2)
-        )
+    def _channels_first(self, batch: NDArray) -> NDArray:
+        batch = ops.transpose(batch, (0, 3, 1, 2))
         if batch.shape[1:] != self.data_shape:
             raise MXNetError(f"the augmented pictures have shape {batch.shape[1:]}, not {self.data_shape}")
+        return batch
+
+    def _arrays(self, rows: list[int]) -> tuple[list[NDArray], list[NDArray]]:
+        pictures, labels = self._samples(rows)
         shape = (len(rows), self.label_width) if self.label_width > 1 else len(rows)
-        return [ops.cast(batch, self._picture_dtype)], [
-            as_array(labels, current_dialect(), self._dtype)._reshape(shape)
-        ]
+        try:
+            label = as_array(labels, current_dialect(), self._dtype)._reshape(shape)
+        except ValueError:
+            source = self.imgrec.uri if self.imgrec else "the list"
+            raise MXNetError(f"{source}: not every picture has label_width={self.label_width} labels") from None
+        return [self._channels_first(self._augmented(pictures))], [label]

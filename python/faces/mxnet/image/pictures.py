@@ -33,14 +33,18 @@ def swap_red_and_blue(picture: Any) -> Any:
     return picture if picture.shape[2] < 3 else picture[:, :, [2, 1, 0, 3][: picture.shape[2]]]
 
 
-def decoded(file: Any, flag: int, to_rgb: bool, source: str) -> NDArray:
+def channels_of(flag: int) -> int | None:
     """`flag` is 1 for colour, 0 for grey, and -1 for the file's own channels."""
+    return None if flag < 0 else 3 if flag else 1
+
+
+def decoded(file: Any, flag: int, to_rgb: bool, source: str) -> NDArray:
     if not isinstance(file, (bytes, bytearray, memoryview, _gradbook.Array)):
         raise ValueError(f"{source}: expected the bytes of a file, not {type(file).__name__}")
     data = file.tobytes() if isinstance(file, _gradbook.Array) else file
     encoded = _gradbook.from_bytes(current_dialect(), data, "uint8", len(data), cpu())
     try:
-        picture = ops.decode_image(encoded, None if flag < 0 else 3 if flag else 1)
+        picture = ops.decode_image(encoded, channels_of(flag))
     except ValueError as error:
         raise MXNetError(f"{source}: {error}") from None
     return picture if to_rgb else swap_red_and_blue(picture)
@@ -51,14 +55,17 @@ def imdecode(buf: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None =
     return into(out, decoded(buf, flag, to_rgb, "imdecode"))
 
 
-def imread(filename: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None) -> NDArray:
-    """`imdecode` of a file."""
+def file_bytes(filename: Any) -> bytes:
     try:
         with open(filename, "rb") as file:
-            data = file.read()
+            return file.read()
     except OSError as error:
         raise MXNetError(f"cannot read {os.fspath(filename)}: {error.strerror}") from error
-    return into(out, decoded(data, flag, to_rgb, os.fspath(filename)))
+
+
+def imread(filename: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None) -> NDArray:
+    """`imdecode` of a file."""
+    return into(out, decoded(file_bytes(filename), flag, to_rgb, os.fspath(filename)))
 
 
 def _size_of(src: NDArray) -> Size:
@@ -92,37 +99,34 @@ def fixed_crop(src: NDArray, x0: int, y0: int, w: int, h: int, size: Size | None
     return framed(src, (x0, y0, w, h), size or (w, h), interp)
 
 
-def _middle(src: NDArray, size: Size) -> Frame:
+def placed_frame(src: NDArray, size: Size, draws: Any = None) -> Frame:
+    """A part of that size, or shrunk to fit: in the middle, or where `draws`, which is like `random`, puts it."""
     (width, height), (w, h) = _size_of(src), scale_down(_size_of(src), size)
-    return (width - w) // 2, (height - h) // 2, w, h
-
-
-def _anywhere(src: NDArray, w: int, h: int) -> Frame:
-    width, height = _size_of(src)
-    return random.randint(0, width - w), random.randint(0, height - h), w, h
+    left, top = (draws.randint(0, spare) if draws else spare // 2 for spare in (width - w, height - h))
+    return left, top, w, h
 
 
 def center_crop(src: NDArray, size: Size, interp: int = 2) -> tuple[NDArray, Frame]:
     """The middle, enlarged if the picture is too small, and the left, top, width and height that it came from."""
-    frame = _middle(src, size)
+    frame = placed_frame(src, size)
     return framed(src, frame, size, interp), frame
 
 
 def random_crop(src: NDArray, size: Size, interp: int = 2) -> tuple[NDArray, Frame]:
     """As `center_crop`, from a random place."""
-    frame = _anywhere(src, *scale_down(_size_of(src), size))
+    frame = placed_frame(src, size, random)
     return framed(src, frame, size, interp), frame
 
 
-def random_frame(src: NDArray, size: Size, area: Any, ratio: tuple[float, float]) -> Frame:
+def random_frame(src: NDArray, size: Size, area: Any, ratio: tuple[float, float], draws: Any = random) -> Frame:
     """A part with a random share of the area and ratio of sides, or the middle if ten draws do not fit."""
     (width, height), shares = _size_of(src), area if isinstance(area, (tuple, list)) else (area, 1.0)
     for _ in range(10):
-        pixels, shape = random.uniform(*shares) * width * height, math.exp(random.uniform(*map(math.log, ratio)))
+        pixels, shape = draws.uniform(*shares) * width * height, math.exp(draws.uniform(*map(math.log, ratio)))
         w, h = round(math.sqrt(pixels * shape)), round(math.sqrt(pixels / shape))
         if 0 < w <= width and 0 < h <= height:
-            return _anywhere(src, w, h)
-    return _middle(src, size)
+            return placed_frame(src, (w, h), draws)
+    return placed_frame(src, size)
 
 
 def random_size_crop(

@@ -6,17 +6,28 @@ from _gradbook_unsupported import missing
 from mxnet.io.arrays import CSVIter, NDArrayIter
 from mxnet.io.base import DataBatch, DataDesc, DataIter, PrefetchingIter, ResizeIter
 from mxnet.io.libsvm import LibSVMIter
+from mxnet.io.mnist import MNISTIter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["CSVIter", "DataBatch", "DataDesc", "DataIter", "LibSVMIter", "NDArrayIter", "PrefetchingIter", "ResizeIter"]
+__all__ = [
+    "CSVIter",
+    "DataBatch",
+    "DataDesc",
+    "DataIter",
+    "LibSVMIter",
+    "MNISTIter",
+    "NDArrayIter",
+    "PrefetchingIter",
+    "ResizeIter",
+]
 
 
 def __getattr__(name: str) -> Any:
-    if name != "ImageRecordIter":
+    if name not in ("ImageRecordIter", "ImageRecordUInt8Iter"):
         raise missing(__name__, name)
-    from mxnet.io.image_records import ImageRecordIter
+    from mxnet.io import image_records
 
-    return ImageRecordIter
+    return getattr(image_records, name)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-import os
 
+import _gradbook_data
 from _arrays.engine import NUMPY, ops
-from mxnet._dialects import as_array, current_dialect
+from mxnet._dialects import as_array, current_dialect, dtype_name
+from mxnet._text_files import parse_each
 from mxnet.base import MXNetError
-from mxnet.io.base import DataDesc, IndexedIter
+from mxnet.io.base import BuiltInIter, DataDesc, IndexedIter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,9 +55,18 @@ class NDArrayIter(IndexedIter):
     ) -> None:
         self.data, self.label, self.layout = _named(data, data_name), _named(label, label_name), layout
         lengths = {name: len(array) for name, array in self.data + self.label}
-        if not self.data or len(set(lengths.values())) != 1:
+        if not self.data or len(self.data[0][1]) > min(lengths.values()):
             raise ValueError(f"NDArrayIter needs data, and all arrays of one length, not {lengths}")
         super().__init__(len(self.data[0][1]), batch_size, shuffle, last_batch_handle)
+        if self.num_data < max(lengths.values()):
+            import warnings
+
+            warnings.warn(f"NDArrayIter uses only the first {self.num_data} rows of {lengths}", stacklevel=2)
+
+    @property
+    def idx(self) -> Any:
+        """The rows in this epoch's order."""
+        return as_array(self._order, NUMPY)
 
     def _described(self, arrays: list[tuple[str, Any]], layout: str) -> list[DataDesc]:
         return [DataDesc(name, (self.batch_size, *array.shape[1:]), array.dtype, layout) for name, array in arrays]
@@ -76,22 +86,14 @@ class NDArrayIter(IndexedIter):
 
 
 def _read_csv(path: Any, shape: tuple[int, ...], dtype: str) -> Any:
-    files = [os.path.join(path, name) for name in sorted(os.listdir(path))] if os.path.isdir(path) else [path]
-    rows, number_of = [], int if dtype.startswith("int") else float
-    for name in files:
-        with open(name, encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(file.read().splitlines(), 1):
-                if line.strip():
-                    try:
-                        rows.append(list(map(number_of, line.split(","))))
-                    except ValueError as error:
-                        raise MXNetError(f"{name}, line {number}: {error}") from None
-                    if len(rows[-1]) != math.prod(shape):
-                        raise MXNetError(f"{name}, line {number}: {len(rows[-1])} numbers do not make shape {shape}")
-    return as_array(rows, current_dialect(), dtype)._reshape((len(rows), *shape))
+    width, is_whole = math.prod(shape), "int" in dtype_name(dtype)
+    numbers = ops.concatenate(parse_each(path, lambda text: _gradbook_data.parse_csv(text, width, is_whole)), 0)
+    if not numbers.size:
+        raise MXNetError(f"{path} holds no numbers")
+    return as_array(numbers, current_dialect(), dtype)._reshape((-1, *shape))
 
 
-class CSVIter(NDArrayIter):
+class CSVIter(BuiltInIter, NDArrayIter):
     """Batches of the lines of a CSV file, or of a folder of them. With no `label_csv`, the labels are 0.
 
     With `round_batch`, each epoch starts after the rows that filled the last batch of the one before.
@@ -120,6 +122,8 @@ class CSVIter(NDArrayIter):
             label = ops.full((len(data), 1), 0, data.dtype, data, dialect=data._dialect)
         else:
             label = _read_csv(label_csv, label_shape, dtype or "float32")
+        if len(label) < len(data):
+            raise MXNetError(f"{data_csv} has {len(data)} rows, but {label_csv} has {len(label)}")
         super().__init__(
             data, label._reshape(-1) if label_shape == (1,) else label, batch_size, False, "pad", data_name, label_name
         )

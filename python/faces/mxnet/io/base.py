@@ -6,6 +6,7 @@ from collections import namedtuple
 
 import numpy
 from _arrays.engine import NUMPY, ops
+from mxnet.base import MXNetError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -119,6 +120,26 @@ class _Holding(DataIter):
 
     def getpad(self) -> Any:
         return self.current_batch.pad
+
+
+class BuiltInIter(_Holding):
+    """The ways of MXNet's readers of files, which have one array of data and one of labels."""
+
+    def next(self) -> DataBatch:
+        if not self.iter_next():
+            raise StopIteration
+        return self.current_batch
+
+    def getdata(self) -> Any:
+        return self.current_batch.data[0]
+
+    def getlabel(self) -> Any:
+        return self.current_batch.label[0]
+
+    def _part(self, count: int, num_parts: int, part_index: int) -> slice:
+        if not 0 <= part_index < num_parts:
+            raise MXNetError(f"{type(self).__name__}: there is no part {part_index} of {num_parts}")
+        return slice(count * part_index // num_parts, count * (part_index + 1) // num_parts)
 
 
 class IndexedIter(_Holding):

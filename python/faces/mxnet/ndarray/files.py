@@ -7,6 +7,7 @@ from _arrays.engine import ND, NUMPY, Any
 from _arrays.saving import parse_file, write_file
 from _gradbook import Array
 
+from ..base import MXNetError
 from ..context import context_of, cpu, num_gpus
 from ..util import is_np_shape
 
@@ -41,7 +42,13 @@ def restored(shape: tuple[int, ...], parts: list[Any], device: int, dialect: int
         return parts[0]
     from .sparse import from_parts
 
-    return from_parts(shape, parts)
+    try:
+        array = from_parts(shape, parts)
+        # This raises the error of a malformed array.
+        array._storage  # noqa: B018
+    except (MXNetError, MemoryError) as error:
+        raise ValueError(str(error)) from None
+    return array
 
 
 def parse(data: bytes, dialect: int = ND) -> Any:

@@ -4,44 +4,53 @@ from __future__ import annotations
 
 import os
 import warnings
-from array import array
+from itertools import chain
 
-from _arrays.engine import Any
+import _gradbook_data
+from _arrays.engine import Any, ops
 from _gradbook_replacing import replacing
 from mxnet.gluon._downloads import check_sha1, download, fetch
 
 
-def read_vectors(path: Any, delimiter: str, encoding: str) -> tuple[list[str], array[float], int]:
-    """The tokens, all their numbers in a row, and a vector's length. A repeated token keeps its first vector."""
+class BadVectors(AssertionError, ValueError):
+    """MXNet raises either for a bad file."""
+
+
+def _pieces(path: Any, delimiter: str, encoding: str) -> Any:
+    """The tokens and the matrix of each run of lines. The file is too large to hold as text."""
+    # Only a line feed ends a line, since tokens may hold other separators.
+    with open(path, encoding=encoding, newline="\n") as file:
+        text, line, width = file.readline().removeprefix("\ufeff"), 1, None
+        if text.rstrip().count(delimiter) == 1:
+            warnings.warn(f"{path}, line 1: it is taken for a header, and is left out", stacklevel=2)
+            text = "\n"
+        while text:
+            tokens, numbers = _gradbook_data.parse_vectors(text, delimiter, line, width)
+            if tokens:
+                width = numbers.size // len(tokens)
+                yield tokens, numbers.reshape(-1, width)
+            line, text = line + text.count("\n"), file.read(1 << 22) + file.readline()
+
+
+def read_vectors(path: Any, delimiter: str, encoding: str) -> tuple[list[str], Any]:
+    """The tokens, and a matrix with a row for each. A repeated token keeps its first vector."""
     path = os.path.expanduser(path)
     if not os.path.isfile(path):
         raise ValueError(f"there is no file of token vectors at {path}")
-    tokens: dict[str, None] = {}
-    numbers, width = array("f"), 0
-    # Only a line feed ends a line, since tokens may hold other separators.
-    with open(path, encoding=encoding, newline="\n") as file:
-        try:
-            for number, line in enumerate(file, 1):
-                token, *words = (line.removeprefix("\ufeff") if number == 1 else line).rstrip().split(delimiter)
-                if not (token or words):
-                    continue
-                if number == 1 and len(words) == 1 or token in tokens:
-                    kind = "repeats a token" if token in tokens else "is taken for a header"
-                    warnings.warn(f"{path}, line {number}: it {kind}, and is left out", stacklevel=2)
-                    continue
-                if not words or len(words) != (width := width or len(words)):
-                    raise AssertionError(
-                        f"{path}, line {number}: {token!r} has {len(words)} numbers, not {width or 'some'}"
-                    )
-                numbers.extend(map(float, words))
-                tokens[token] = None
-        except UnicodeDecodeError as error:
-            raise ValueError(f"{path} is not in {encoding}: {error}") from None
-        except ValueError as error:
-            raise ValueError(f"{path}, line {number}: {error}") from None
-    if not tokens:
-        raise AssertionError(f"{path} holds no vectors")
-    return list(tokens), numbers, width
+    try:
+        pieces = list(_pieces(path, delimiter, encoding))
+    except UnicodeError as error:
+        raise BadVectors(f"{path} is not in {encoding}: {error}") from None
+    except ValueError as error:
+        raise BadVectors(f"{path}, {error}") from None
+    if not pieces:
+        raise BadVectors(f"{path} holds no vectors")
+    tokens, matrix = list(chain(*(tokens for tokens, _ in pieces))), ops.concatenate([rows for _, rows in pieces], 0)
+    firsts = dict(zip(reversed(tokens), reversed(range(len(tokens))), strict=True))
+    if len(firsts) == len(tokens):
+        return tokens, matrix
+    warnings.warn(f"{path}: {len(tokens) - len(firsts)} lines repeat a token, and are left out", stacklevel=2)
+    return list(dict.fromkeys(tokens)), matrix[sorted(firsts.values())]
 
 
 def cached_file(folder: str, name: str, url: str, sha1: str | None) -> str:
@@ -56,6 +65,7 @@ def cached_file(folder: str, name: str, url: str, sha1: str | None) -> str:
     def extract(source: str) -> None:
         import shutil
         import zipfile
+        import zlib
 
         try:
             with replacing(path) as partial:
@@ -63,7 +73,7 @@ def cached_file(folder: str, name: str, url: str, sha1: str | None) -> str:
                     shutil.copyfileobj(member, target)
                 if sha1 is not None and not check_sha1(partial, sha1):
                     raise ValueError(f"the SHA-1 digest of {name} is not {sha1}")
-        except (zipfile.BadZipFile, KeyError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError) as error:
             raise ValueError(f"{archive} does not hold {name}: {error}") from None
 
     if os.path.exists(archive):

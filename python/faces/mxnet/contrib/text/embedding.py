@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _gradbook
 from _arrays.engine import ND, Any, ops
 from mxnet import ndarray
 from mxnet._catalog import Catalog
@@ -48,14 +47,15 @@ class _TokenEmbedding(Vocabulary):
         self, pretrained_file_path: Any, elem_delim: str, init_unknown_vec: Any, encoding: str = "utf8"
     ) -> None:
         """Add a file's tokens. Tokens that it lacks get zeros, but the unknown one `init_unknown_vec(shape=...)`."""
-        tokens, numbers, self.vec_len = read_vectors(pretrained_file_path, elem_delim, encoding)
+        tokens, matrix = read_vectors(pretrained_file_path, elem_delim, encoding)
+        self.vec_len = matrix.shape[1]
         for token in tokens:
             if token not in self.token_to_idx:
                 self.token_to_idx[token] = len(self.idx_to_token)
                 self.idx_to_token.append(token)
         table = ndarray.zeros((len(self), self.vec_len))
         table[0] = as_array(init_unknown_vec(shape=self.vec_len), ND)
-        rows = _gradbook.from_bytes(ND, numbers.tobytes(), "float32", (len(tokens), self.vec_len), None)
+        rows = as_array(matrix, ND)
         self.idx_to_vec = ops.put(table, self._positions(tokens), rows, 0, False, dialect=current_dialect())
 
     def _positions(self, tokens: list[Any]) -> Any:

@@ -60,7 +60,8 @@ class SyncBatchNorm(BatchNorm):
     """BatchNorm. In training, `num_devices` must be 1, since statistics are not shared between contexts."""
 
     def __init__(self, in_channels: int = 0, num_devices: int | None = None, *args: Any, **kwargs: Any) -> None:
-        super().__init__(1, *args, **kwargs | {"in_channels": in_channels})
+        kwargs["in_channels"] = in_channels
+        super().__init__(1, *args, **kwargs)
         self._num_devices = num_devices
 
     def hybrid_forward(self, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:

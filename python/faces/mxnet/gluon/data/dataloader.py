@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from mxnet.gluon.data._batches import default_batchify_fn
 from mxnet.gluon.data.dataset import Dataset
 from mxnet.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
@@ -17,8 +19,8 @@ default_mp_batchify_fn = default_batchify_fn
 class DataLoader:
     """Iterates over batches, which `batchify_fn` makes from lists of items; by default it stacks them.
 
-    Array data sets and the built-in transforms give a whole batch at a time. The arguments from `num_workers` on tune
-    MXNet's worker processes, and change nothing here.
+    Array data sets and the built-in transforms give a whole batch at a time, and picture files are decoded a batch
+    ahead, on all cores. The arguments from `num_workers` on tune MXNet's worker processes, and change nothing here.
     """
 
     def __init__(
@@ -55,7 +57,7 @@ class DataLoader:
     def __iter__(self) -> Iterator[Any]:
         dataset, batchify = self._dataset, self._batchify_fn
         is_whole = isinstance(dataset, Dataset) and batchify is default_batchify_fn
-        for indices in self._batch_sampler:
+        for indices in self._announced():
             if is_whole and type(indices) is list and indices and type(indices[0]) is int:
                 batch = dataset._batch(indices)
                 if batch is not None:
@@ -63,6 +65,22 @@ class DataLoader:
                     continue
                 is_whole = False
             yield batchify([dataset[index] for index in indices])
+
+    def _announced(self) -> Iterator[Any]:
+        """The batches' indices. A data set that can load ahead is told of each batch while the one before is in use."""
+
+        def announce(indices: Any) -> bool:
+            is_plain = type(indices) is list and indices and type(indices[0]) is int
+            return bool(is_plain and isinstance(self._dataset, Dataset) and self._dataset._expect(indices))
+
+        batches = iter(self._batch_sampler)
+        for indices in islice(batches, 1):
+            for following in batches if announce(indices) else ():
+                announce(following)
+                yield indices
+                indices = following
+            yield indices
+        yield from batches
 
     def __len__(self) -> int:
         return len(self._batch_sampler)

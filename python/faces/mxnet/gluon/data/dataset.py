@@ -27,6 +27,10 @@ class Dataset:
     def _batch(self, indices: Sequence[int]) -> Any:
         """What `default_batchify_fn` would make of these items, or None if it must be made item by item."""
 
+    def _expect(self, indices: Sequence[int]) -> bool:
+        """Begin to load items that are about to be read, and tell whether that is of any use."""
+        return False
+
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         # A subclass that changes the items must not inherit a shortcut past them.
@@ -118,6 +122,9 @@ class _Subset(Dataset):
     def _batch(self, indices: Sequence[int]) -> Any:
         return self._whole._batch(list(map(self._indices.__getitem__, indices)))
 
+    def _expect(self, indices: Sequence[int]) -> bool:
+        return self._whole._expect([self._indices[at] for at in indices if 0 <= at < len(self._indices)])
+
 
 class _Transformed(Dataset):
     def __init__(self, data: Dataset, fn: Callable[..., Any], only_first: bool) -> None:
@@ -136,6 +143,9 @@ class _Transformed(Dataset):
         if self._only_first and len(item) > 1:
             return self._fn(item[0]), *item[1:]
         return self._fn(*item)
+
+    def _expect(self, indices: Sequence[int]) -> bool:
+        return self._data._expect(indices)
 
     def _batch(self, indices: Sequence[int]) -> Any:
         takes_batches = getattr(self._fn, "_takes_batches", None)

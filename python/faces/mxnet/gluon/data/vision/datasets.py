@@ -89,27 +89,43 @@ class CIFAR100(_Cifar):
         super().__init__(100, root, ["train.bin" if train else "test.bin"], int(fine_label), transform)
 
 
-class ImageRecordDataset(RecordFileDataset):
-    """The images of a RecordIO file: in colour, or with a `flag` of 0 in grey."""
+class _PictureFiles(Dataset):
+    """A subclass's `_read(index)` gives a file's bytes, its name and its label."""
 
-    def __init__(self, filename: Any, flag: int = 1, transform: Transform = None) -> None:
-        super().__init__(filename)
-        self._flag, self._transform = flag, transform
+    _read: Any
+
+    def __init__(self, flag: int, transform: Transform) -> None:
+        from mxnet.image._lookahead import Lookahead
+
+        self._flag, self._transform, self._ahead = flag, transform, Lookahead()
+
+    def _expect(self, indices: Sequence[int]) -> bool:
+        self._ahead.expect(indices, self._read, self._flag)
+        return True
 
     def __getitem__(self, idx: Any) -> Any:
-        from mxnet.image.pictures import decoded
-        from mxnet.recordio import unpack
-
-        header, file = unpack(super().__getitem__(idx))
-        item = decoded(file, self._flag, True, f"{self.filename}, record {idx}"), header.label
+        item = self._ahead.get(idx.__index__(), self._read, self._flag)
         return item if self._transform is None else self._transform(*item)
 
 
-class ImageFolderDataset(Dataset):
+class ImageRecordDataset(_PictureFiles, RecordFileDataset):
+    """The images of a RecordIO file: in colour, or with a `flag` of 0 in grey."""
+
+    def __init__(self, filename: Any, flag: int = 1, transform: Transform = None) -> None:
+        RecordFileDataset.__init__(self, filename)
+        super().__init__(flag, transform)
+
+    def _read(self, idx: int) -> tuple[bytes, str, Any]:
+        header, file = self._record._unpacked_at(self._record.idx[self._record.keys[idx]])
+        return file, f"{self.filename}, record {idx}", header.label
+
+
+class ImageFolderDataset(_PictureFiles):
     """The PNG and JPEG files in each folder under `root`. `synsets` names the labels, and `items` lists the files."""
 
     def __init__(self, root: Any, flag: int = 1, transform: Transform = None) -> None:
-        self._root, self._flag, self._transform = os.path.expanduser(root), flag, transform
+        super().__init__(flag, transform)
+        self._root = os.path.expanduser(root)
         entries = sorted(os.listdir(self._root))
         self.synsets = [name for name in entries if os.path.isdir(os.path.join(self._root, name))]
         self.items: list[tuple[str, int]] = []
@@ -129,9 +145,8 @@ class ImageFolderDataset(Dataset):
     def __len__(self) -> int:
         return len(self.items)
 
-    def __getitem__(self, idx: Any) -> Any:
-        from mxnet.image import imread
+    def _read(self, idx: int) -> tuple[bytes, str, Any]:
+        from mxnet.image.pictures import file_bytes
 
         path, label = self.items[idx]
-        image = imread(path, self._flag)
-        return (image, label) if self._transform is None else self._transform(image, label)
+        return file_bytes(path), path, label
