@@ -125,7 +125,13 @@ impl Tensor {
     }
 
     /// Records a primitive on this tensor's device.
-    pub(crate) fn compute(&self, op: Primitive, operands: Vec<Value>, shape: &[usize], dtype: DType) -> Result<Self> {
+    pub(crate) fn compute(
+        &self,
+        op: Primitive,
+        operands: impl IntoIterator<Item = Value>,
+        shape: &[usize],
+        dtype: DType,
+    ) -> Result<Self> {
         Ok(Self::new(Value::record(self.device, op, operands, shape, dtype)?, self.device))
     }
 

@@ -55,8 +55,10 @@ pub(super) enum Origin {
 /// Gives the gradient of the input at a position. It may have a shape that the input broadcasts to.
 type Rule = Box<dyn Fn(&Step, usize) -> Result<Tensor>>;
 
+type Inputs = SmallVec<[Input; 2]>;
+
 pub(super) struct Operation {
-    pub inputs: Vec<Input>,
+    pub inputs: Inputs,
     pub output: Option<Value>,
     pub rule: Rule,
     /// Set if the result is just these rows of the only input.
@@ -181,10 +183,10 @@ impl Tensor {
 }
 
 impl Entry {
-    fn take_inputs(&mut self) -> Vec<Input> {
+    fn take_inputs(&mut self) -> Inputs {
         match self.origin.get_mut() {
             Origin::Operation(operation) => std::mem::take(&mut operation.inputs),
-            _ => Vec::new(),
+            _ => Inputs::new(),
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::runtime::Processor;
 use crate::{DType, Error};
 use gradbook_kernels::Buffer;
 use gradbook_kernels::ir::{BinaryOp, ReduceOp, Routine, UnaryOp};
+use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -40,10 +41,12 @@ pub(crate) enum Primitive {
     Transfer,
 }
 
+pub(super) type Operands = SmallVec<[Value; 2]>;
+
 pub(super) enum State {
     /// One element, encoded by `Scalar::to_bits`. Kernels get it as an argument, on any processor.
     Constant(u64),
-    Pending(Primitive, Vec<Value>),
+    Pending(Primitive, Operands),
     Ready(Buffer),
     Failed(Error),
     /// Fused away or overwritten by a flush, which saw that nothing else refers to it.
@@ -77,10 +80,10 @@ impl Node {
         drop(self.state.replace(state));
     }
 
-    fn take_operands(&mut self) -> Vec<Value> {
+    fn take_operands(&mut self) -> Operands {
         match self.state.get_mut() {
             State::Pending(_, operands) => std::mem::take(operands),
-            _ => Vec::new(),
+            _ => Operands::new(),
         }
     }
 }

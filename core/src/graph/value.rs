@@ -1,11 +1,12 @@
 //! An immutable view of a node, and the functions that record new nodes.
 
-use super::node::{Node, Primitive, State};
+use super::node::{Node, Operands, Primitive, State};
 use super::{SharedLayout, queue};
 use crate::layout::Layout;
 use crate::runtime::Processor;
 use crate::shape::{self, Tuple};
 use crate::{DType, Device, Error, Result, Scalar, ensure};
+use smallvec::smallvec;
 use std::rc::Rc;
 
 /// An empty value is always a constant, so no kernel or buffer is ever empty.
@@ -73,11 +74,11 @@ impl Value {
     pub fn record(
         device: Device,
         primitive: Primitive,
-        mut operands: Vec<Self>,
+        operands: impl IntoIterator<Item = Self>,
         shape: &[usize],
         dtype: DType,
     ) -> Result<Self> {
-        let home = Processor::of(device)?;
+        let (home, mut operands) = (Processor::of(device)?, Operands::from_iter(operands));
         let processor = home.supporting(operands.iter().map(Self::dtype).chain([dtype]))?;
         for operand in &mut operands {
             if !operand.is_on(processor) {
@@ -91,7 +92,7 @@ impl Value {
     fn record_on(
         processor: Processor,
         primitive: Primitive,
-        operands: Vec<Self>,
+        operands: Operands,
         shape: &[usize],
         dtype: DType,
     ) -> Result<Self> {
@@ -140,7 +141,7 @@ impl Value {
         if layout.len() == 0 {
             return Self::constant(Scalar::Int(0), self.dtype(), &layout.shape);
         }
-        Self { node: Rc::clone(&self.node), layout: SharedLayout::new(layout) }
+        Self { node: Rc::clone(&self.node), layout: SharedLayout::new(&layout) }
     }
 
     /// The elements at `positions`, which count this value's elements in order.
@@ -163,7 +164,7 @@ impl Value {
     }
 
     fn copied(&self) -> Result<Self> {
-        Self::record_on(self.node.processor, Primitive::Convert, vec![self.clone()], self.shape(), self.dtype())
+        Self::record_on(self.node.processor, Primitive::Convert, smallvec![self.clone()], self.shape(), self.dtype())
     }
 
     /// A constant, or else contiguous.
@@ -194,7 +195,7 @@ impl Value {
         }
         let transfer = |source: Self| {
             let shape = source.layout.shape.clone();
-            Self::record_on(processor, Primitive::Transfer, vec![source], &shape, self.dtype())
+            Self::record_on(processor, Primitive::Transfer, smallvec![source], &shape, self.dtype())
         };
         if self.layout.len() < self.node.len {
             return transfer(self.contiguous()?);
@@ -235,7 +236,7 @@ impl Value {
         let overlaps = base.is_some_and(|base| Rc::ptr_eq(&base.node, &piece.node) && piece.as_constant().is_none());
         let piece = if overlaps { piece.copied()? } else { piece.clone() };
         let dtype = piece.dtype();
-        let operands = [piece].into_iter().chain(base.cloned()).collect();
+        let operands = [piece].into_iter().chain(base.cloned());
         Self::record(device, Primitive::Place(Box::new(positions)), operands, shape, dtype)
     }
 

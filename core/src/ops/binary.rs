@@ -9,7 +9,7 @@ use gradbook_kernels::ir::BinaryOp;
 fn apply(name: &str, op: BinaryOp, a: &Tensor, b: &Tensor) -> Result<Tensor> {
     a.check_matches(name, b)?;
     let record = |shape: &[usize]| {
-        let operands = vec![a.broadcast_value(shape)?, b.broadcast_value(shape)?];
+        let operands = [a.broadcast_value(shape)?, b.broadcast_value(shape)?];
         a.compute(Primitive::Binary(op), operands, shape, op.result(a.dtype()))
     };
     if b.rank() == 0 || a.value.layout.has_shape(b.shape()) {
@@ -171,7 +171,7 @@ operators! {
         a.check_device("where", condition)?;
         let condition = condition.cast(DType::Bool)?;
         let shape = shape::broadcast("where", condition.shape(), &shape::broadcast("where", a.shape(), b.shape())?)?;
-        let operands = [&condition, a, b].into_iter().map(|x| x.broadcast_value(&shape)).collect::<Result<_>>()?;
+        let operands = [&condition, a, b].into_iter().map(|x| x.broadcast_value(&shape)).collect::<Result<Vec<_>>>()?;
         let chosen = a.compute(Primitive::Select, operands, &shape, a.dtype())?;
         Ok(chosen.traced(&[a, b], Keep::Nothing, move |step, input| routed(&step.grad, &condition, input)))
     }

@@ -33,7 +33,7 @@ fn batched(a: &Tensor, b: &Tensor, [flip_a, flip_b]: [bool; 2]) -> Result<Tensor
         Tensor::full(crate::Scalar::Int(0), a.dtype(), shape, a.device)?
     } else if a.dtype().is_float() {
         left.widened(|left| {
-            let operands = vec![left.value.stored(a.device)?, right.cast(left.dtype())?.value.stored(a.device)?];
+            let operands = [left.value.stored(a.device)?, right.cast(left.dtype())?.value.stored(a.device)?];
             a.compute(Primitive::Routine(Box::new(Routine::Matmul)), operands, shape, left.dtype())
         })?
     } else {

@@ -39,7 +39,7 @@ fn primitive(name: &str, op: ReduceOp, x: &Tensor, axes: &[usize]) -> Result<Ten
         run.iter().for_each(|&axis| shape[axis] = 1);
         if extent > 1 || finds_position {
             let reduce = Primitive::Reduce { op, outer, extent, inner };
-            result = x.compute(reduce, vec![result.value], &shape, op.result(wide))?;
+            result = x.compute(reduce, [result.value], &shape, op.result(wide))?;
         }
     }
     if finds_position { Ok(result) } else { ordered(result.cast(x.dtype())?) }

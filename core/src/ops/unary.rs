@@ -8,7 +8,7 @@ use gradbook_kernels::ir::UnaryOp;
 use std::f64::consts::FRAC_2_SQRT_PI;
 
 fn apply(x: &Tensor, op: UnaryOp) -> Result<Tensor> {
-    x.compute(Primitive::Unary(op), vec![x.value.clone()], x.shape(), op.result(x.dtype()))
+    x.compute(Primitive::Unary(op), [x.value.clone()], x.shape(), op.result(x.dtype()))
 }
 
 fn of_floats(name: &str, x: &Tensor, op: UnaryOp) -> Result<Tensor> {

@@ -52,6 +52,6 @@ pub(super) fn record(routine: Routine, operands: &[&Tensor], shape: &[usize]) ->
     if operands.iter().any(|operand| operand.is_empty()) {
         return Tensor::full(crate::Scalar::Int(0), first.dtype(), shape, first.device);
     }
-    let values = operands.iter().map(|x| x.value.stored(first.device)?.contiguous()).collect::<Result<_>>()?;
+    let values = operands.iter().map(|x| x.value.stored(first.device)?.contiguous()).collect::<Result<Vec<_>>>()?;
     first.compute(Primitive::Routine(Box::new(routine)), values, shape, first.dtype())
 }
