@@ -108,7 +108,13 @@ impl Callable for PyOperator {
             (None, Some(first)) if first.array.device() != Device::Host => first.array.device(),
             _ => dialect.default_device(),
         };
-        let setting = Setting { name, dialect, dtype: first.map(|first| first.array.dtype()), device };
+        // A condition says nothing of the dtype of the numbers that it chooses between.
+        let dtypes = args.args.iter().filter_map(|value| Some(value.downcast_ref::<PyArray>()?.array.dtype()));
+        let dtype = first.map(|first| match first.array.dtype() {
+            DType::Bool => dtypes.into_iter().find(|&dtype| dtype != DType::Bool).unwrap_or(DType::Bool),
+            dtype => dtype,
+        });
+        let setting = Setting { name, dialect, dtype, device };
         let arguments =
             pairs().map(|(parameter, value)| setting.argument(parameter, value, vm)).collect::<PyResult<Vec<_>>>()?;
         match (this.0.call(&arguments).raise(vm)?, out) {
