@@ -5,8 +5,9 @@ from __future__ import annotations
 import io
 import sys
 
-import numpy as np
 from stopwatch import report
+
+import numpy as np
 
 rows, columns = map(int, sys.argv[1:3])
 random, size, side = np.random.default_rng(1), rows * columns, min(rows, columns, 300)

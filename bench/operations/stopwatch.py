@@ -21,10 +21,10 @@ def microseconds(expression: str, names: dict[str, Any]) -> float:
     # gradbook computes lazily, so each result is held until it has been computed.
     is_lazy = find_spec("_gradbook") is not None
     if is_lazy:
-        from mxnet.ndarray import waitall
+        from _gradbook import wait_all
 
-        names = names | {"waitall": waitall}
-    exec(LOOP.format(expression.strip(), "waitall()" if is_lazy else ""), names)
+        names = names | {"wait_all": wait_all}
+    exec(LOOP.format(expression.strip(), "wait_all()" if is_lazy else ""), names)
 
     def each(count: int) -> float:
         start = time.perf_counter()

@@ -1,4 +1,4 @@
-"""What is measured of a library's training steps: `PROGRAM steady|changing|memory SIZES.json NAME...`.
+"""What is measured of a library's training steps: `PROGRAM steady|changing|memory|counts SIZES.json NAME...`.
 
 A workload is a function of its sizes that returns two functions. `draw(size)` makes a batch whose changing axis has
 that size, or its usual one, and `step(*batch)` trains on it and returns the loss as a float.
@@ -62,11 +62,23 @@ def memory(workload: Workload, sizes: Sizes, axis: str) -> dict[str, float]:
     return {"mib": peak - baseline, "ms": least}
 
 
+def counts(workload: Workload, sizes: Sizes, axis: str) -> dict[str, float]:
+    """What a later step asks of a GPU, in gradbook."""
+    from gradbook import stats
+
+    draw, step = workload(**sizes)
+    batch = draw(sizes[axis])
+    for _ in range(3):
+        before = stats()
+        step(*batch)
+    return {key: stats()[key] - before[key] for key in ("dispatches", "submissions", "read_backs")}
+
+
 def main(workloads: dict[str, Workload]) -> None:
     kind, path, *names = sys.argv[1:]
     with open(path, encoding="utf-8") as file:
         sizes = json.load(file)
-    measure = {"steady": steady, "changing": changing, "memory": memory}[kind]
+    measure = {"steady": steady, "changing": changing, "memory": memory, "counts": counts}[kind]
     for name in names:
         figures = measure(workloads[name], sizes[name], CHANGING_AXES.get(name, "batch"))
         print(json.dumps({"name": name, **figures}), flush=True)

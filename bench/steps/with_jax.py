@@ -8,10 +8,11 @@ from typing import Any
 
 import jax
 import measures
-import numpy
 from jax import lax, nn
 from jax import numpy as jnp
 from measures import Trainable
+
+import numpy
 
 RANDOM = numpy.random.default_rng(1)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import measures
 from measures import Trainable
+
 from mxnet import autograd, gluon, init, np, npx
 from mxnet.gluon import nn
 

@@ -1,5 +1,6 @@
 //! `cargo xtask`: one command for each job of building, serving and checking gradbook.
 
+mod bench;
 mod build;
 mod check;
 mod environment;
@@ -28,6 +29,7 @@ Usage: cargo xtask COMMAND
   package [arrays]     build the npm package in lib/, or only its entry points that have no Python
   lint                 run rustfmt, ruff, mypy, eslint, tsc and clippy
   test                 run every test, the browser's too
+  bench [TABLE]...     install the peers, and time gradbook beside them
   gpu-check [BENCH]    pack target/gpu-check/, which checks a GPU machine and runs the benchmarks in BENCH
 
 Each command installs the tools that it lacks: see docs/building.md.";
@@ -63,6 +65,7 @@ fn run() -> Result<()> {
         ["package", "arrays"] => package::arrays(workspace),
         ["lint"] => check::lint(workspace),
         ["test"] => check::test(workspace),
+        ["bench", ref tables @ ..] => bench::run(workspace, tables),
         ["gpu-check"] => gpu_check::pack(workspace, None),
         ["gpu-check", benchmarks] => gpu_check::pack(workspace, Some(std::path::Path::new(benchmarks))),
         [] | ["help" | "--help" | "-h"] => {
