@@ -104,5 +104,27 @@ class Layers(unittest.TestCase):
         self.assertEqual(net[0].weight.data().asscalar(), 1)
 
 
+class Updates(unittest.TestCase):
+    def test_updating_all_weights_at_once_equals_updating_each(self):
+        def trained(kind):
+            weights = [
+                gluon.Parameter(name, shape=(2,), lr_mult=len(name), wd_mult=3 / len(name)) for name in "a bb".split()
+            ]
+            for weight in weights:
+                weight.initialize("ones")
+            schedule = mx.lr_scheduler.FactorScheduler(1, 0.5, base_lr=0.1)
+            trainer = gluon.Trainer(weights, kind(learning_rate=0.1, lr_scheduler=schedule, wd=0.1, clip_gradient=0.9))
+            for used in (weights, weights, weights[1:], weights, weights):
+                with autograd.record():
+                    loss = sum(weight.data() ** 2 for weight in used)
+                loss.backward()
+                trainer.step(2, ignore_stale_grad=True)
+            return [weight.data().asnumpy().tolist() for weight in weights]
+
+        for kind in (mx.optimizer.SGD, mx.optimizer.Adam):
+            # A subclass takes the weights one at a time.
+            self.assertEqual(trained(kind), trained(type("Subclass", (kind,), {})))
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -89,7 +89,7 @@ class Trainer:
             raise AssertionError("with update_on_kvstore=True, use step() and not allreduce_grads() or update()")
 
     def _update(self, batch_size: float, ignore_stale_grad: bool, sums_grads: bool) -> None:
-        due, copies = [], 1
+        due: list[list[Any]] = [[]]
         for index, parameter in enumerate(self._params):
             grads = parameter._grads
             if not grads:
@@ -98,26 +98,26 @@ class Trainer:
                 continue
             position = 0
             for device, weight in parameter._copies.items():
+                if position == len(due):
+                    due.append([])
                 if weight._fresh_grad:
-                    due.append((position, index, weight, grads[device]))
+                    due[position].append((index, weight, grads[device]))
                 elif not ignore_stale_grad:
                     raise UserWarning(
                         f"the gradient of Parameter {parameter.name!r} on {weight.context} has not been updated by "
                         "backward since the last step; if that is intended, pass ignore_stale_grad=True"
                     )
                 position += 1
-            if position > copies:
-                copies = position
-        optimizer, updaters = self._optimizer, self._updaters
+        optimizer = self._optimizer
         optimizer.rescale_grad = self._scale / batch_size
-        if copies > 1:
-            self._prepare_copies(copies, sums_grads)
-        update = optimizer.update_multi_precision if optimizer.multi_precision else optimizer.update
-        for position, index, weight, grad in due:
-            if copies > 1:
+        if len(due) > 1:
+            self._prepare_copies(len(due), sums_grads)
+        for position, rows in enumerate(due):
+            if len(due) > 1:
                 optimizer._set_current_context(position)
-            update(index, weight, grad, updaters[position].state_of(index, weight))
-            weight._fresh_grad = False
+            optimizer._update_all(rows, self._updaters[position].states_of(rows))
+            for row in rows:
+                row[1]._fresh_grad = False
 
     def _prepare_copies(self, copies: int, sums_grads: bool) -> None:
         counts = self._optimizer._all_index_update_counts

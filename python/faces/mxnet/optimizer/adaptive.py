@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from mxnet.ndarray import NDArray
+    from mxnet.optimizer.base import Row
 
 
 class _Moments(Optimizer):
@@ -46,6 +47,13 @@ class Adam(_Moments):
         if grad.stype != "default" or weight.stype != "default":
             return self._update_sparse(Adam.update, index, weight, grad, state, self.lazy_update)
         ops.adam_update(weight, grad, *state, *self._begin_moments(index), out=(weight, *state))
+
+    def _update_all(self, rows: list[Row], states: list[Any]) -> None:
+        if (settings := self._begin_all(rows, Adam)) is None:
+            return super()._update_all(rows, states)
+        shared = self.beta1, self.beta2, self.epsilon, self._index_update_count[rows[0][0]]
+        for (_, weight, grad), state, own in zip(rows, states, settings, strict=True):
+            ops.adam_update(weight, grad, *state, *own, *shared, out=(weight, *state))
 
 
 @register

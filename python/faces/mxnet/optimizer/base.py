@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
     from mxnet.ndarray import NDArray
 
+    # A weight's index, the weight and its gradient.
+    Row = tuple[Any, NDArray, NDArray]
+
 
 class Optimizer:
     """The base class. A subclass defines `update`, and `create_state` if it keeps anything for each weight."""
@@ -131,6 +134,28 @@ class Optimizer:
         self._update_count(index)
         clip = self.clip_gradient
         return self._get_lr(index), self._get_wd(index), self.rescale_grad, clip if clip and clip > 0 else None
+
+    def _update_all(self, rows: list[Row], states: list[Any]) -> None:
+        """Update a Trainer's weights."""
+        update = self.update_multi_precision if self.multi_precision else self.update
+        for row, state in zip(rows, states, strict=True):
+            update(*row, state)
+
+    def _begin_all(self, rows: list[Row], exact_class: type) -> list[tuple[float, float, float, float | None]] | None:
+        """`_begin` for all of a Trainer's weights, since its calls cost more than the updates of a small network.
+
+        None if `update` has more to do: for a subclass, master copies, sparse arrays or weights that lag behind.
+        """
+        counts, parameters = self._index_update_count, self.param_dict
+        if type(self) is not exact_class or self.multi_precision or "update" in self.__dict__:
+            return None
+        count = counts.get(rows[0][0]) if rows else None
+        if count is None or [0 for index, _, grad in rows if counts.get(index) != count or grad.stype != "default"]:
+            return None
+        rescale, clip = self._begin(rows[0][0])[2:]
+        counts.update({row[0]: count + 1 for row in rows})
+        rate, decay, own = self.learning_rate, self.wd, [parameters[row[0]] for row in rows]
+        return [(rate * parameter.lr_mult, decay * parameter.wd_mult, rescale, clip) for parameter in own]
 
     def _update_sparse(self, update: Any, index: Any, weight: Any, grad: Any, state: Any, lazy: bool) -> None:
         """Run a class's dense `update`: if `lazy`, on only the rows that the gradient stores."""

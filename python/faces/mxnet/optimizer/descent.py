@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from mxnet.ndarray import NDArray
+    from mxnet.optimizer.base import Row
 
 
 class _Momentum(Optimizer):
@@ -45,6 +46,12 @@ class SGD(_Momentum):
     def __init__(self, momentum: float = 0.0, lazy_update: bool = True, **kwargs: Any) -> None:
         super().__init__(momentum, **kwargs)
         self.lazy_update, self.aggregate_num = lazy_update, 4
+
+    def _update_all(self, rows: list[Row], states: list[Any]) -> None:
+        if (settings := self._begin_all(rows, SGD)) is None:
+            return super()._update_all(rows, states)
+        for (_, weight, grad), state, own in zip(rows, states, settings, strict=True):
+            self._descend(weight, grad, state, own, self.momentum)
 
 
 @register

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from mxnet.ndarray import NDArray
-    from mxnet.optimizer.base import Optimizer
+    from mxnet.optimizer.base import Optimizer, Row
 
 
 def _beside(state: Any, weight: NDArray) -> Any:
@@ -44,6 +44,10 @@ class Updater:
                 self.states[index] = self.optimizer.create_state_multi_precision(index, weight)
             self._placed.add(index)
         return self.states[index]
+
+    def states_of(self, rows: list[Row]) -> list[Any]:
+        states, placed = self.states, self._placed
+        return [states[index] if index in placed else self.state_of(index, weight) for index, weight, _ in rows]
 
     def get_states(self, dump_optimizer: bool = False) -> bytes:
         """The states, and on request the optimizer too, in MXNet's pickled form."""
