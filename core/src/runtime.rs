@@ -79,7 +79,7 @@ thread_local! {
     static SETTINGS: RefCell<Settings> = RefCell::default();
     static WAITER: Cell<Waiter> = Cell::new(pollster::block_on);
     static SPAWNER: Cell<Option<Waiter>> = const { Cell::new(None) };
-    static CPU: Rc<dyn Backend> = Rc::new(Cpu::new());
+    static CPU: Rc<Cpu> = Rc::new(Cpu::new());
     /// `None` until a GPU is first wanted, since looking for one costs tens of milliseconds.
     static GPU: RefCell<Option<Result<Rc<Gpus>>>> = const { RefCell::new(None) };
 }
@@ -158,13 +158,20 @@ pub fn gpu_count() -> usize {
 pub fn status() -> Result<Status> {
     let (backend, note) = match gpus().and_then(|gpus| gpus.get(0)) {
         Ok(backend) => (backend, None),
-        Err(reason) => (CPU.with(Rc::clone), Some(reason.to_string())),
+        Err(reason) => (Processor::Cpu.backend()?, Some(reason.to_string())),
     };
     Ok(Status { backend: backend.name(), description: backend.description(), note })
 }
 
-/// Starts all recorded work.
+/// Starts all recorded work, and finishes the CPU's.
 pub fn flush() -> Result<()> {
+    let started = start();
+    CPU.with(|cpu| cpu.finish());
+    started
+}
+
+/// Starts all recorded work.
+pub(crate) fn start() -> Result<()> {
     match SPAWNER.get() {
         None => wait(graph::flush())?,
         Some(spawn) => {
@@ -176,10 +183,19 @@ pub fn flush() -> Result<()> {
             }
         }
     }
+    CPU.with(|cpu| cpu.submit());
     if let Some(gpus) = gpus_in_use() {
         gpus.opened().for_each(|gpu| gpu.submit());
     }
     Ok(())
+}
+
+/// Runs `work` with a kernel for each primitive, which is slow, and shows what fusing must not change.
+pub fn unfused<T>(work: impl FnOnce() -> T) -> T {
+    let previous = graph::set_unfused(true);
+    let result = work();
+    graph::set_unfused(previous);
+    result
 }
 
 /// Runs all recorded work, and blocks until it has finished.
@@ -220,7 +236,7 @@ impl Processor {
 
     pub fn backend(self) -> Result<Rc<dyn Backend>> {
         match self {
-            Self::Cpu => Ok(CPU.with(Rc::clone)),
+            Self::Cpu => Ok(CPU.with(Rc::<Cpu>::clone)),
             Self::Gpu(number) => gpus()?.get(number.into()),
         }
     }

@@ -110,7 +110,12 @@ impl Tensor {
 
     /// Casts to `T` if that is not the dtype.
     pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
-        Ok(bytemuck::pod_collect_to_vec(&self.detach().cast(T::DTYPE)?.to_bytes()?))
+        let converted = self.detach().cast(T::DTYPE)?;
+        // Lending spares a large array one of two copies.
+        if converted.len() >= 1 << 12 && converted.is_on_cpu()? {
+            return Value::lend([&converted.value], |[run]| Ok(gradbook_kernels::cpu::elements(run)?.to_vec()));
+        }
+        Ok(bytemuck::pod_collect_to_vec(&converted.to_bytes()?))
     }
 
     pub fn to_scalars(&self) -> Result<Vec<Scalar>> {

@@ -26,6 +26,10 @@ pub fn set_clock(clock: Option<Clock>) {
     CLOCK.set(clock);
 }
 
+pub fn is_on() -> bool {
+    CLOCK.get().is_some()
+}
+
 /// What was timed since the last call, in order.
 pub fn take() -> Vec<Timed> {
     TIMED.take()

@@ -162,6 +162,24 @@ class Files(unittest.TestCase):
         array[0, 0] = 9
         self.assertEqual((view.readonly, view.tolist()), (True, [[0, 2], [1, 3]]))
 
+    def test_the_median_keeps_its_dtype_and_nan(self):
+        for dtype in ("float16", "float32", "float64"):
+            medians = numpy.median(numpy.array([[4, 1, 2], [1, math.nan, 3]], dtype), axis=1)
+            self.assertEqual((medians.dtype, medians[0], math.isnan(medians[1])), (dtype, 2, True))
+
+    def test_writing_one_element_reaches_views_and_nothing_else(self):
+        array = numpy.array([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]])
+        view, copy, pending = array[::-1, 1:], array.copy(), array * 2
+        for value in (7, 8):
+            view[0, -1] = value
+            self.assertEqual((array[1, 2], view[0, 1]), (value, value))
+        self.assertEqual((copy[1, 2], pending[1, 2]), (6, 12))
+        for key in ((2, 0), (0, -4)):
+            self.assertRaises(IndexError, array.__getitem__, key)
+            self.assertRaises(IndexError, array.__setitem__, key, 0)
+        array.flags.writeable = False
+        self.assertRaises(ValueError, array.__setitem__, (0, 0), 0)
+
 
 if __name__ == "__main__":
     unittest.main()

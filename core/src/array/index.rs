@@ -183,6 +183,13 @@ impl Array {
 
     /// Writes as [`Self::assign`] does. Where a position repeats, its last value stays.
     pub fn set(&self, indices: &[Index], source: &Tensor) -> Result<()> {
+        // One value under a whole mask is a selection, which need not read the mask.
+        if let [Index::Array(mask)] = indices
+            && (mask.dtype(), mask.shape(), source.rank()) == (DType::Bool, self.shape(), 0)
+        {
+            let mask = ops::to_device(mask, self.device())?;
+            return self.assign(&self.conformed(source, &[])?.or_else(&mask, self.tensor()?)?);
+        }
         let resolved = Resolved::new(self.shape(), indices)?;
         if resolved.picked.is_empty() {
             return self.write_part(&resolved.view_ops(), source);

@@ -3,6 +3,7 @@
 //! A write puts a new value in the cell. It never changes a value that was recorded earlier, and the planner
 //! makes it in place when the old value is no longer wanted.
 
+mod element;
 mod index;
 
 pub use index::Index;

@@ -2,8 +2,10 @@
 
 use super::node::State;
 use super::{Value, queue};
-use crate::{Device, Error, Result, runtime};
-use gradbook_kernels::cpu::Run;
+use crate::runtime::Processor;
+use crate::{Device, Error, Result, Scalar, runtime};
+use gradbook_kernels::cpu::{self, Run};
+use std::rc::Rc;
 
 impl Value {
     /// Computes the values, none of which is empty, and calls `work` on where their elements lie on the host.
@@ -21,5 +23,30 @@ impl Value {
         });
         let runs = runs.collect::<Result<Vec<_>>>()?;
         work(std::array::from_fn(|position| runs[position].clone()))
+    }
+
+    /// Where an element's bytes start, if this is contiguous and on the CPU.
+    fn byte_of(&self, position: usize) -> Option<usize> {
+        (self.node.processor == Processor::Cpu && self.layout.is_contiguous())
+            .then(|| (self.layout.offset + position) * self.dtype().size())
+    }
+
+    /// The element at a position, if it has been computed on the CPU.
+    pub fn peek(&self, position: usize) -> Option<Scalar> {
+        let (start, State::Ready(buffer)) = (self.byte_of(position)?, &*self.node.state.borrow()) else { return None };
+        let mut bits = [0; 8];
+        bits[..self.dtype().size()].copy_from_slice(cpu::elements((buffer, start..start + self.dtype().size())).ok()?);
+        Some(Scalar::from_bits(u64::from_le_bytes(bits), self.dtype()))
+    }
+
+    /// Changes an element in place, if it has been computed on the CPU and no other value would see the change.
+    pub fn poke(&self, position: usize, element: Scalar) -> bool {
+        let bytes = &element.to_bits(self.dtype()).to_le_bytes()[..self.dtype().size()];
+        match (self.byte_of(position), &mut *self.node.state.borrow_mut()) {
+            (Some(start), State::Ready(buffer)) if Rc::strong_count(&self.node) == 1 => {
+                cpu::overwrite(buffer, start, bytes).is_ok()
+            }
+            _ => false,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The nodes that wait to be computed, in the order of their recording, and when they are run.
 
-use super::batch;
 use super::node::{Node, Primitive, State};
+use super::{batch, repeats};
 use crate::runtime::{self, Processor};
 use crate::timing::Stopwatch;
 use crate::{Error, Result};
@@ -19,6 +19,7 @@ struct Queue {
     /// Waiting nodes keep their inputs alive, so these bytes may be held only for them.
     uploaded_bytes: usize,
     holds_step: bool,
+    is_unfused: bool,
 }
 
 thread_local! {
@@ -28,17 +29,22 @@ thread_local! {
 pub(super) fn push(node: &Rc<Node>) -> Result<()> {
     let full = QUEUE.with_borrow_mut(|queue| {
         queue.nodes.push(Rc::downgrade(node));
-        queue.nodes.len() >= NODE_BUDGET
+        queue.nodes.len() >= NODE_BUDGET || queue.is_unfused
     });
-    if full { runtime::flush() } else { Ok(()) }
+    if full { runtime::start() } else { Ok(()) }
 }
 
 pub(super) fn count_upload(bytes: usize) -> Result<()> {
     if QUEUE.with_borrow(|queue| queue.uploaded_bytes >= UPLOAD_BUDGET) {
-        runtime::flush()?;
+        runtime::start()?;
     }
     QUEUE.with_borrow_mut(|queue| queue.uploaded_bytes += bytes);
     Ok(())
+}
+
+/// Whether each node runs as soon as it is recorded. Returns the previous mode.
+pub(crate) fn set_unfused(on: bool) -> bool {
+    QUEUE.with_borrow_mut(|queue| std::mem::replace(&mut queue.is_unfused, on))
 }
 
 /// Notes that a backward pass waits in the queue.
@@ -48,10 +54,11 @@ pub(crate) fn mark_step() {
 
 /// Flushes if a training step waits, so that a loop that reads nothing still repeats one plan.
 pub(crate) fn end_step() -> Result<()> {
-    if QUEUE.with_borrow(|queue| queue.holds_step) { runtime::flush() } else { Ok(()) }
+    if QUEUE.with_borrow(|queue| queue.holds_step) { runtime::start() } else { Ok(()) }
 }
 
 fn take_waiting() -> Vec<Rc<Node>> {
+    repeats::forget();
     QUEUE.with_borrow_mut(|queue| {
         (queue.uploaded_bytes, queue.holds_step) = (0, false);
         queue.nodes.drain(..).filter_map(|node| node.upgrade()).filter(|node| node.is_pending()).collect()

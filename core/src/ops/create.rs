@@ -27,8 +27,11 @@ operators! {
     /// Ones on the diagonal that lies `offset` to the right of the main one.
     fn eye(rows: i64, columns: i64, offset: i64, dtype: DType, device: Device) -> Tensor {
         let shape = shape::from_sizes("eye", &[rows, columns])?;
+        // float32 counts exactly this far, and compares a vector at a time.
+        let counted = if shape[0].max(shape[1]) <= 1 << 23 { DType::F32 } else { DType::I64 };
         let row = positions(shape[0], 0, 2, device)?;
-        positions(shape[1], 1, 2, device)?.sub(&row)?.equal(row.scalar(Scalar::Int(offset), DType::I64))?.cast(dtype)
+        let wanted = row.add(row.scalar(Scalar::Int(offset.clamp(-rows, columns)), DType::I64))?.cast(counted)?;
+        positions(shape[1], 1, 2, device)?.cast(counted)?.equal(wanted)?.cast(dtype)
     }
 
     /// Adds a last axis of size `depth`, with `on` at each index. An index out of range gives only `off`.

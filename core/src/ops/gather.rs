@@ -34,10 +34,24 @@ pub(super) fn in_range(name: &str, indices: &Tensor, size: usize, mode: &str) ->
 
 /// For each axis of a Bool tensor, the coordinate of each true element. It reads the tensor.
 pub(crate) fn true_coordinates(mask: &Tensor) -> Result<Vec<Vec<i64>>> {
-    let flat: Vec<usize> = mask.to_bytes()?.iter().enumerate().filter(|(_, set)| **set != 0).map(|(at, _)| at).collect();
+    let flags = mask.to_bytes()?;
+    let count = flags.iter().map(|&flag| usize::from(flag)).sum();
     let along = |axis: usize| {
         let [_, size, inner] = shape::around(mask.shape(), axis..axis + 1);
-        flat.iter().map(|at| (at / inner % size) as i64).collect()
+        // Each coordinate is written, and kept only where the flag is set, since a branch would be a guess.
+        let (mut coordinates, mut found) = (vec![0; count + 1], 0);
+        for block in flags.chunks_exact((size * inner).max(1)) {
+            for (coordinate, run) in block.chunks_exact(inner).enumerate() {
+                let kept = if let [flag] = run { usize::from(*flag) } else { run.iter().map(|&flag| usize::from(flag)).sum() };
+                coordinates[found] = coordinate as i64;
+                if kept > 1 {
+                    coordinates[found..found + kept].fill(coordinate as i64);
+                }
+                found += kept;
+            }
+        }
+        coordinates.truncate(count);
+        coordinates
     };
     Ok((0..mask.rank()).map(along).collect())
 }

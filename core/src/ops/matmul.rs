@@ -33,7 +33,11 @@ fn batched(a: &Tensor, b: &Tensor, [flip_a, flip_b]: [bool; 2]) -> Result<Tensor
         Tensor::full(crate::Scalar::Int(0), a.dtype(), shape, a.device)?
     } else if a.dtype().is_float() {
         left.widened(|left| {
-            let operands = [left.value.stored(a.device)?, right.cast(left.dtype())?.value.stored(a.device)?];
+            let mut right = right.cast(left.dtype())?.value.stored(a.device)?;
+            if n > 1 && right.layout.strides[2] != 1 {
+                right = right.contiguous_if_repeated()?;
+            }
+            let operands = [left.value.stored(a.device)?, right];
             a.compute(Primitive::Routine(Box::new(Routine::Matmul)), operands, shape, left.dtype())
         })?
     } else {

@@ -5,34 +5,32 @@ use super::registry::operators;
 use crate::layout::Span;
 use crate::shape::{self, Shape};
 use crate::{DType, Result, Scalar, Tensor, ensure};
+use gradbook_kernels::cpu;
 
-/// Integers that order as these floats do.
-fn float_key(value: f64) -> i64 {
-    if value.is_nan() {
-        return i64::MAX;
-    }
-    // Adding zero turns -0 into 0.
-    let bits = (value + 0.0).to_bits() as i64;
-    if bits < 0 { bits ^ i64::MAX } else { bits }
+/// Evaluates `$body` with the elements of `$x`, in a type that holds them and sorts as they do.
+macro_rules! with_sortable {
+    ($x:expr, |$elements:pat_param| $body:expr) => {
+        match $x.routine_dtype() {
+            DType::F32 => $x.to_vec::<f32>().and_then(|$elements| $body),
+            DType::F64 => $x.to_vec::<f64>().and_then(|$elements| $body),
+            _ => $x.to_vec::<i64>().and_then(|$elements| $body),
+        }
+    };
 }
 
 /// The positions of the `count` least elements of each line along the last axis, on the host.
 fn least_on_host(x: &Tensor, count: usize) -> Result<Tensor> {
-    let keys: Vec<i64> =
-        if x.dtype().is_float() { x.to_vec::<f64>()?.into_iter().map(float_key).collect() } else { x.to_vec()? };
-    let last = x.rank() - 1;
-    let mut order = Vec::with_capacity(keys.len() / x.shape()[last] * count);
-    let mut pairs: Vec<i128> = Vec::new();
-    for line in keys.chunks(x.shape()[last]) {
-        pairs.clear();
-        pairs.extend(line.iter().zip(0..).map(|(&key, position)| i128::from(key) << 64 | position));
-        if count < pairs.len() {
-            pairs.select_nth_unstable(count);
-        }
-        pairs[..count].sort_unstable();
-        order.extend(pairs[..count].iter().map(|&pair| pair as i64));
-    }
+    let (last, len) = (x.rank() - 1, x.shape()[x.rank() - 1]);
+    ensure!(u32::try_from(len).is_ok(), Unsupported, "cannot sort an axis of {len} elements");
+    let order = with_sortable!(x, |elements| Ok(cpu::least_of_lines(&elements, len, count)))?;
     x.uploaded(&order, &shape::splice(x.shape(), last, &[count]), DType::I64)
+}
+
+fn sorted_on_host(x: &Tensor) -> Result<Tensor> {
+    with_sortable!(x, |mut elements| {
+        cpu::sort_lines(&mut elements, x.shape()[x.rank() - 1]);
+        x.uploaded(&elements, x.shape(), x.dtype())
+    })
 }
 
 fn precedes(a: &Tensor, b: &Tensor) -> Result<Tensor> {
@@ -87,6 +85,9 @@ operators! {
     }
 
     fn sort(x: &Tensor, axis: i64, descending: bool) -> Tensor {
+        if !descending && !x.is_tracked() && !x.is_empty() && x.dtype() != DType::U64 && x.is_on_cpu()? {
+            return x.along_last(shape::axis("sort", axis, x.rank())?, sorted_on_host);
+        }
         super::take_along_axis(x, &argsort(x, axis, descending, None)?, axis)
     }
 

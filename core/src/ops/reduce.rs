@@ -18,6 +18,17 @@ fn extent(x: &Tensor, axes: &[usize]) -> usize {
     axes.iter().map(|&axis| x.shape()[axis]).product()
 }
 
+/// The order of axes that makes a transposed array contiguous.
+fn memory_order(x: &Tensor) -> Option<Shape> {
+    let layout = &x.value.layout;
+    if layout.is_contiguous() {
+        return None;
+    }
+    let mut order: Shape = (0..x.rank()).collect();
+    order.sort_by_key(|&axis| std::cmp::Reverse(layout.strides[axis]));
+    x.detach().permute(&order).is_ok_and(|moved| moved.value.layout.is_contiguous()).then_some(order)
+}
+
 /// Reduces one run of neighbouring axes at a time, innermost first, and keeps each as size 1. No gradient.
 fn primitive(name: &str, op: ReduceOp, x: &Tensor, axes: &[usize]) -> Result<Tensor> {
     let mut shape = Shape::from_slice(x.shape());
@@ -29,6 +40,11 @@ fn primitive(name: &str, op: ReduceOp, x: &Tensor, axes: &[usize]) -> Result<Ten
             ReduceOp::Mean => Ok(x.full_as(f64::NAN, &shape)),
             _ => bail!(Value, "{name}: cannot reduce an axis of size 0"),
         };
+    }
+    if let Some(order) = memory_order(x).filter(|_| axes.len() == 1 || !matches!(op, ReduceOp::ArgMax | ReduceOp::ArgMin)) {
+        let back: Shape = (0..x.rank()).flat_map(|axis| order.iter().position(|&other| other == axis)).collect();
+        let moved: Shape = (0..x.rank()).filter(|&place| axes.contains(&order[place])).collect();
+        return primitive(name, op, &x.detach().permute(&order)?, &moved)?.permute(&back);
     }
     let wide = x.routine_dtype();
     let ordered = |x: Tensor| if matches!(op, ReduceOp::Sum | ReduceOp::Prod) { Ok(x) } else { x.in_signed_order() };

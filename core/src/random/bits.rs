@@ -20,6 +20,25 @@ fn twister_key(seed: u32) -> Vec<u32> {
     key
 }
 
+fn next_of_pcg(state: &mut u128, increment: u128) -> u64 {
+    *state = state.wrapping_mul(PCG_MULTIPLIER).wrapping_add(increment);
+    ((*state >> 64) as u64 ^ *state as u64).rotate_right((*state >> 122) as u32)
+}
+
+#[cold]
+fn twist(key: &mut [u32]) {
+    const REACH: usize = 397;
+    let key = &mut key[..WORDS];
+    let mut step = |at: usize, next: usize, far: usize| {
+        let joined = key[at] & 1 << 31 | key[next] & (u32::MAX >> 1);
+        key[at] = key[far] ^ (joined >> 1) ^ ((joined & 1).wrapping_neg() & 0x9908_b0df);
+    };
+    // In runs in which no position wraps around, so that they vectorise.
+    (0..WORDS - REACH).for_each(|at| step(at, at + 1, at + REACH));
+    (WORDS - REACH..WORDS - 1).for_each(|at| step(at, at + 1, at + REACH - WORDS));
+    step(WORDS - 1, 0, REACH - 1);
+}
+
 /// Eight well-mixed words from any amount of entropy: the algorithm of NumPy's `SeedSequence`.
 fn spread(entropy: &[u32]) -> [u32; 8] {
     let hasher = |mut constant: u32, multiplier: u32| {
@@ -92,14 +111,12 @@ impl Bits {
         matches!(self, Self::Twister { .. })
     }
 
+    #[inline]
     pub(super) fn next_u32(&mut self) -> u32 {
         match self {
             Self::Twister { key, position } => {
                 if *position == WORDS {
-                    for at in 0..WORDS {
-                        let joined = key[at] & 1 << 31 | key[(at + 1) % WORDS] & (u32::MAX >> 1);
-                        key[at] = key[(at + 397) % WORDS] ^ (joined >> 1) ^ ((joined & 1) * 0x9908_b0df);
-                    }
+                    twist(key);
                     *position = 0;
                 }
                 let mut word = key[*position];
@@ -109,35 +126,35 @@ impl Bits {
                 word ^= (word << 15) & 0xefc6_0000;
                 word ^ (word >> 18)
             }
-            Self::Pcg { spare, .. } => spare.take().unwrap_or_else(|| {
-                let word = self.next_u64();
-                if let Self::Pcg { spare, .. } = self {
-                    *spare = Some((word >> 32) as u32);
-                }
+            Self::Pcg { state, increment, spare } => spare.take().unwrap_or_else(|| {
+                let word = next_of_pcg(state, *increment);
+                *spare = Some((word >> 32) as u32);
                 word as u32
             }),
         }
     }
 
+    #[inline]
     pub(super) fn next_u64(&mut self) -> u64 {
-        let Self::Pcg { state, increment, .. } = self else {
-            return u64::from(self.next_u32()) << 32 | u64::from(self.next_u32());
-        };
-        *state = state.wrapping_mul(PCG_MULTIPLIER).wrapping_add(*increment);
-        ((*state >> 64) as u64 ^ *state as u64).rotate_right((*state >> 122) as u32)
+        match self {
+            Self::Pcg { state, increment, .. } => next_of_pcg(state, *increment),
+            Self::Twister { .. } => u64::from(self.next_u32()) << 32 | u64::from(self.next_u32()),
+        }
     }
 
     /// In `[0, 1)`, with 53 bits.
+    #[inline]
     pub(super) fn unit(&mut self) -> f64 {
         let bits = if self.is_twister() {
             u64::from(self.next_u32() >> 5) << 26 | u64::from(self.next_u32() >> 6)
         } else {
             self.next_u64() >> 11
         };
-        bits as f64 / (1u64 << 53) as f64
+        bits as i64 as f64 / (1u64 << 53) as f64
     }
 
     /// From 0 to `most`, by rejecting masked words.
+    #[inline]
     pub(super) fn masked(&mut self, most: u64) -> u64 {
         if most == 0 {
             return 0;
@@ -152,6 +169,7 @@ impl Bits {
     }
 
     /// From 0 to `most`: by masking for the twister, and by Lemire's multiplication for PCG.
+    #[inline]
     pub(super) fn up_to(&mut self, most: u64) -> u64 {
         if self.is_twister() || most == 0 {
             return self.masked(most);

@@ -3,7 +3,7 @@
 
 use super::Bits;
 use crate::shape::Shape;
-use crate::{DType, Device, Result, Scalar, Tensor, bail, ensure};
+use crate::{DType, Device, Element, Result, Scalar, Tensor, bail, ensure};
 use std::sync::LazyLock;
 
 #[derive(Clone)]
@@ -67,8 +67,8 @@ impl Stream {
         loop {
             let word = self.bits.next_u64();
             let (layer, fraction) = (word as usize & 0xff, (word >> 9) & (u64::MAX >> 12));
-            let size = fraction as f64 * (edges[layer] / (1u64 << 52) as f64);
-            let signed = |size: f64, bit: u64| if bit & 1 == 1 { -size } else { size };
+            let size = fraction as i64 as f64 * (edges[layer] / (1u64 << 52) as f64);
+            let signed = |size: f64, bit: u64| f64::from_bits(size.to_bits() ^ bit << 63);
             let inner = [TAIL, 0.0].get(layer).copied().unwrap_or_else(|| edges[layer - 1]);
             if size < inner {
                 return signed(size, word >> 8);
@@ -191,10 +191,6 @@ impl Stream {
         let is_size = |value: f64| (0.0..MAX_COUNT).contains(&value);
         let is_chance = |value: f64| (0.0..=1.0).contains(&value);
         Ok(match (name, parameters) {
-            ("unit", []) => self.bits.unit(),
-            ("unit32", []) => f64::from(self.bits.next_u32() >> 8) / f64::from(1 << 24),
-            ("normal", []) => self.normal(),
-            ("exponential", []) => self.exponential(),
             ("gamma", &[shape]) if is_size(shape) => self.gamma(shape),
             ("beta", &[a, b]) if is_size(a) && is_size(b) && a * b > 0.0 => self.beta(a, b),
             ("poisson", &[mean]) if is_size(mean) => self.poisson(mean),
@@ -211,28 +207,34 @@ impl Stream {
 
     /// float64 draws on the host. The parameters broadcast to `shape`.
     pub fn draw(&mut self, name: &str, parameters: &[Tensor], shape: &[usize]) -> Result<Tensor> {
-        let len = room_for(shape)?;
-        let columns = parameters
-            .iter()
-            .map(|parameter| parameter.detach().broadcast(shape)?.to_vec())
-            .collect::<Result<Vec<Vec<f64>>>>()?;
-        let mut row = vec![0.0; columns.len()];
-        let draws = (0..len).map(|at| {
-            row.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[at]);
-            self.one(name, &row)
-        });
-        Tensor::from_slice(&draws.collect::<Result<Vec<f64>>>()?, shape, Device::Host)
+        let all = 0..room_for(shape)?;
+        let draws: Vec<f64> = match (name, parameters) {
+            ("unit", []) => all.map(|_| self.bits.unit()).collect(),
+            ("unit32", []) => all.map(|_| f64::from(self.bits.next_u32() >> 8) / f64::from(1 << 24)).collect(),
+            ("normal", []) => all.map(|_| self.normal()).collect(),
+            ("exponential", []) => all.map(|_| self.exponential()).collect(),
+            _ => {
+                let columns = parameters.iter().map(|parameter| each_of(parameter, shape));
+                let mut columns = columns.collect::<Result<Vec<_>>>()?;
+                let mut row = vec![0.0; columns.len()];
+                let draws = all.map(|_| {
+                    row.iter_mut().zip(columns.iter_mut().flat_map(Iterator::next)).for_each(|(to, from)| *to = from);
+                    self.one(name, &row)
+                });
+                draws.collect::<Result<_>>()?
+            }
+        };
+        Tensor::from_slice(&draws, shape, Device::Host)
     }
 
     /// int64 draws on the host, from `least` to `most`, which broadcast to `shape`.
     pub fn integers(&mut self, least: &Tensor, most: &Tensor, shape: &[usize]) -> Result<Tensor> {
-        room_for(shape)?;
-        let (least, most) = (least.broadcast(shape)?.to_vec::<i64>()?, most.broadcast(shape)?.to_vec::<i64>()?);
-        let draws = least.iter().zip(&most).map(|(&least, &most)| {
+        let mut draws = vec![0; room_for(shape)?];
+        for (draw, (least, most)) in draws.iter_mut().zip(each_of::<i64>(least, shape)?.zip(each_of(most, shape)?)) {
             ensure!(least <= most, Value, "randint: low must be less than high");
-            Ok(least.wrapping_add_unsigned(self.bits.up_to(most.abs_diff(least))))
-        });
-        Tensor::from_slice(&draws.collect::<Result<Vec<i64>>>()?, shape, Device::Host)
+            *draw = least.wrapping_add_unsigned(self.bits.up_to(most.abs_diff(least)));
+        }
+        Tensor::from_slice(&draws, shape, Device::Host)
     }
 
     /// The int64 numbers below `count`, shuffled from the last one down.
@@ -243,6 +245,14 @@ impl Stream {
         }
         Tensor::from_slice(&order, &[count], Device::Host)
     }
+}
+
+/// A parameter's value for each draw. A single value is not spread out in memory.
+fn each_of<T: Element>(parameter: &Tensor, shape: &[usize]) -> Result<impl Iterator<Item = T> + use<T>> {
+    let spread = parameter.detach().broadcast(shape)?;
+    let values: Vec<T> = if parameter.len() == 1 { parameter } else { &spread }.to_vec()?;
+    let step = usize::from(values.len() > 1);
+    Ok((0..spread.len()).map(move |at| values[at * step]))
 }
 
 /// The number of elements, unless they would not fit in memory.

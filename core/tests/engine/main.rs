@@ -2,6 +2,7 @@
 
 mod autograd;
 mod errors;
+mod fusion;
 mod gradients;
 mod library;
 mod manual;

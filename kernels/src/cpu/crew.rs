@@ -3,6 +3,7 @@
 //! The caller works too, and waits only for tasks that have started, so a worker that gets no core costs nothing.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
@@ -16,7 +17,7 @@ const LINGER: Duration = Duration::from_millis(4);
 const SPIN: Duration = Duration::from_micros(100);
 const POLLS_PER_CLOCK_READING: u32 = 32;
 
-/// A thread's place in the crew, on cache lines of its own. Seat 0 is the caller's.
+/// A thread's place in the crew, on cache lines of its own. Seat 0 is for the thread that owns a back end.
 #[derive(Default)]
 #[repr(align(128))]
 struct Seat {
@@ -43,7 +44,12 @@ struct Job<'a> {
     panic: OnceLock<Mutex<Box<dyn Any + Send>>>,
 }
 
+type Errand = Box<dyn FnOnce() + Send>;
+
 struct Crew {
+    at_work: AtomicBool,
+    /// For the worker in seat 1.
+    errand: Mutex<Option<Errand>>,
     seats: Box<[Seat]>,
     /// Points to a [`Job`] that lives for as long as any task is unfinished.
     job: AtomicPtr<()>,
@@ -52,11 +58,32 @@ struct Crew {
 }
 
 static CREW: LazyLock<Crew> = LazyLock::new(|| Crew {
+    at_work: AtomicBool::new(false),
+    errand: Mutex::new(None),
     seats: (0..rayon::current_num_threads()).map(|_| Seat::default()).collect(),
     job: AtomicPtr::default(),
     jobs_posted: AtomicUsize::new(0),
     unfinished: AtomicUsize::new(0),
 });
+
+thread_local! {
+    static OWN_SEAT: Cell<usize> = const { Cell::new(0) };
+}
+
+pub(super) fn offer(errand: Errand) {
+    if let Ok(mut offered) = CREW.errand.lock() {
+        *offered = Some(errand);
+    }
+    CREW.announce(2);
+}
+
+pub(super) fn help_until(ready: impl Fn() -> bool) {
+    let helped = || {
+        CREW.work(0);
+        false
+    };
+    poll(|| ready() || helped(), Duration::MAX);
+}
 
 pub(super) fn size() -> usize {
     CREW.seats.len()
@@ -66,7 +93,7 @@ pub(super) fn size() -> usize {
 pub(super) fn try_run(tasks: usize, work: &(dyn Fn(usize) + Sync)) -> bool {
     let crew = &*CREW;
     let hands = crew.seats.len().min(tasks);
-    let caller = &crew.seats[0].occupied;
+    let caller = &crew.at_work;
     if hands < 2 || u32::try_from(tasks).is_err() || caller.load(Relaxed) || caller.swap(true, Acquire) {
         return false;
     }
@@ -77,14 +104,8 @@ pub(super) fn try_run(tasks: usize, work: &(dyn Fn(usize) + Sync)) -> bool {
     for (number, seat) in crew.seats[..hands].iter().enumerate() {
         seat.share.store(boundary(number) | boundary(number + 1) << 32, Release);
     }
-    crew.jobs_posted.fetch_add(1, Release);
-    for (number, seat) in crew.seats[..hands].iter().enumerate().skip(1) {
-        if !seat.occupied.load(Relaxed) {
-            seat.occupied.store(true, Relaxed);
-            rayon::spawn(move || crew.serve(number));
-        }
-    }
-    crew.work(0);
+    crew.announce(hands);
+    crew.work(OWN_SEAT.get());
     poll(|| crew.unfinished.load(Acquire) == 0, Duration::MAX);
     caller.store(false, Release);
     if let Some(Ok(payload)) = job.panic.into_inner().map(Mutex::into_inner) {
@@ -94,10 +115,25 @@ pub(super) fn try_run(tasks: usize, work: &(dyn Fn(usize) + Sync)) -> bool {
 }
 
 impl Crew {
+    /// Tells the workers in the first seats to look for work, and wakes those that have left.
+    fn announce(&'static self, seats: usize) {
+        self.jobs_posted.fetch_add(1, Release);
+        for (number, seat) in self.seats.iter().enumerate().take(seats).skip(1) {
+            if !seat.occupied.load(Relaxed) && !seat.occupied.swap(true, Relaxed) {
+                rayon::spawn(move || self.serve(number));
+            }
+        }
+    }
+
     fn serve(&self, seat: usize) {
+        OWN_SEAT.set(seat);
         loop {
             let seen = self.jobs_posted.load(Acquire);
             self.work(seat);
+            if let Some(errand) = (seat == 1).then(|| self.errand.lock().ok()?.take()).flatten() {
+                // Its owner learns of a panic from the lock that it poisons.
+                drop(catch_unwind(AssertUnwindSafe(errand)));
+            }
             if !poll(|| self.jobs_posted.load(Relaxed) != seen, LINGER) {
                 return self.seats[seat].occupied.store(false, Relaxed);
             }

@@ -1,24 +1,13 @@
 //! The product of a CSR matrix and a dense one, read from buffers where they lie.
 
-use super::{block_of, threads};
-use crate::{Buffer, Element, Result, ensure};
+use super::access::{Run, elements};
+use super::threads;
+use crate::{Element, Result, ensure};
 use std::ops::{Add, Mul, Range};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// What reading one stored value's scattered row costs, in the units of [`threads::split`].
 const GATHER_COST: usize = 32;
-/// Rows differ in length, so each thread gets several parts.
-const PARTS_PER_THREAD: usize = 8;
-
-/// Some of a buffer's elements.
-pub type Run<'a> = (&'a Buffer, Range<usize>);
-
-fn elements<'a, T: Element>((buffer, range): Run<'a>) -> Result<&'a [T]> {
-    let start = block_of(buffer, range.end.saturating_mul(size_of::<T>()))?.start();
-    // SAFETY: the block is large enough and aligned, and no kernel runs while a product holds the slice.
-    Ok(&unsafe { start.slice(range.end) }[range])
-}
 
 struct Product<'a, T> {
     values: &'a [T],
@@ -60,14 +49,9 @@ impl<T: Element + Add<Output = T> + Mul<Output = T>> Product<'_, T> {
     }
 
     fn gather_in_parallel(&self, out: &mut [T]) -> Option<()> {
-        let hands = threads::worth(self.values.len().saturating_mul(GATHER_COST + self.width));
-        let rows = (out.len() / self.width).div_ceil(hands * PARTS_PER_THREAD).max(1);
-        let (parts, failed) = (Mutex::new(out.chunks_mut(rows * self.width).enumerate()), AtomicBool::new(false));
-        let next = || parts.lock().ok()?.next();
-        threads::for_each(hands, |_| {
-            while let Some((part, out)) = next() {
-                failed.fetch_or(self.gather(part * rows, out).is_none(), Relaxed);
-            }
+        let (cost, failed) = (self.values.len().saturating_mul(GATHER_COST + self.width), AtomicBool::new(false));
+        threads::for_chunks(out, self.width, cost.div_ceil(out.len().max(1)), |first_row, out| {
+            failed.fetch_or(self.gather(first_row, out).is_none(), Relaxed);
         });
         (!failed.into_inner()).then_some(())
     }

@@ -87,6 +87,10 @@ impl CompiledKernel {
         Ok(())
     }
 
+    pub fn workspace_bytes(&self) -> usize {
+        if let Driver::Reductions(reductions) = &self.driver { reductions.workspace_bytes } else { 0 }
+    }
+
     /// Roughly, in the units of [`threads::split`].
     pub fn cost(&self) -> usize {
         let driver = match &self.driver {

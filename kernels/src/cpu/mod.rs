@@ -1,5 +1,7 @@
 //! The CPU back end.
 
+mod access;
+mod background;
 mod conv;
 #[cfg(not(target_arch = "wasm32"))]
 mod crew;
@@ -10,33 +12,38 @@ mod layout;
 mod matmul;
 mod memory;
 mod pooling;
+mod program;
 mod reduce;
 mod resize;
 mod routine;
 mod scatter;
 mod simd;
+mod sort;
 mod stage;
 mod threads;
 
-pub use csr::{Run, csr_product};
+pub use access::{Run, elements, overwrite};
+pub use csr::csr_product;
 pub use resize::{Resizing, resize_bytes};
+pub use sort::{Sortable, least_of_lines, sort_lines};
 
-use crate::ir::{Kernel, Program};
+use crate::ir::Program;
 use crate::pool::{Pool, Pooled};
-use crate::timing::Stopwatch;
-use crate::{Backend, Buffer, DType, Executable, Limits, Pending, Result, bail, ensure, stats};
-use memory::{Address, Block, Frame};
-use stage::CompiledStage;
-use std::cell::RefCell;
+use crate::{Backend, Buffer, DType, Executable, Limits, Pending, Result, bail, ensure};
+use background::{Background, Lent};
+use memory::Block;
+use program::CompiledProgram;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Past this, a kernel's tiles crowd each other out of the first-level cache.
 const SLOTS_PER_KERNEL: usize = 24;
 
-/// Runs programs at once, on the calling thread and, for large kernels, on rayon's.
+/// Runs programs on the calling thread and, for large kernels, on rayon's.
 #[derive(Default)]
 pub struct Cpu {
-    pool: Pool<Block>,
+    pool: Pool<Lent>,
+    background: Rc<Background>,
 }
 
 impl Cpu {
@@ -48,11 +55,28 @@ impl Cpu {
     pub fn simd_levels() -> Vec<&'static str> {
         simd::available().into_iter().map(|choice| choice.name).collect()
     }
+
+    /// Blocks until all that was run has been computed.
+    pub fn finish(&self) {
+        self.background.finish();
+    }
+
+    fn take(&self, bytes: usize) -> Result<Buffer> {
+        let largest = memory::largest_block();
+        ensure!(bytes <= largest, OutOfMemory, "cpu: cannot allocate {bytes} bytes: the limit is {largest}");
+        Ok(Box::new(self.pool.take(bytes, |size| Ok(Lent::new(Block::new(size)?, &self.background)))?))
+    }
+}
+
+impl Drop for Cpu {
+    fn drop(&mut self) {
+        self.finish();
+    }
 }
 
 /// The block behind a buffer, which must hold at least `bytes`.
-fn block_of(buffer: &Buffer, bytes: usize) -> Result<&Block> {
-    let Some(block) = buffer.downcast_ref::<Pooled<Block>>() else {
+fn lent(buffer: &Buffer, bytes: usize) -> Result<&Lent> {
+    let Some(block) = buffer.downcast_ref::<Pooled<Lent>>() else {
         bail!(Device, "cpu: the buffer belongs to another back end");
     };
     ensure!(bytes <= block.size(), Value, "cpu: a buffer of {} bytes cannot hold {bytes}", block.size());
@@ -82,24 +106,30 @@ impl Backend for Cpu {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Buffer> {
-        let largest = memory::largest_block();
-        ensure!(bytes <= largest, OutOfMemory, "cpu: cannot allocate {bytes} bytes: the limit is {largest}");
-        Ok(Box::new(self.pool.take(bytes, Block::new)?))
+        // A run follows, which must wait anyway, and can then have the last one's blocks.
+        self.finish();
+        self.take(bytes)
     }
 
     fn upload(&self, bytes: &[u8]) -> Result<Buffer> {
-        let buffer = self.allocate(bytes.len())?;
-        let start = block_of(&buffer, bytes.len())?.start();
-        // SAFETY: the block is large enough, and nothing else refers to it yet.
-        unsafe { start.get::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-        Ok(buffer)
+        loop {
+            let buffer = self.take(bytes.len())?;
+            let block = lent(&buffer, bytes.len())?;
+            if !block.is_in_use() {
+                // SAFETY: the block is large enough, and nothing else refers to it yet.
+                unsafe { block.start().get::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+                return Ok(buffer);
+            }
+            self.background.set_aside(buffer);
+        }
     }
 
     fn read(&self, buffer: &Buffer, range: Range<usize>) -> Pending<Vec<u8>> {
-        let copy = block_of(buffer, range.end).and_then(|block| {
+        let copy = lent(buffer, range.end).map(Lent::ready).and_then(|block| {
+            self.background.hand_over();
             let mut copy = Vec::new();
             copy.try_reserve_exact(range.len()).map_err(|_| memory::exhausted(range.len()))?;
-            // SAFETY: the block is large enough, and kernels write to it only while `run` is on the stack.
+            // SAFETY: the block is large enough, and ready.
             copy.extend_from_slice(&unsafe { block.start().slice(range.end) }[range]);
             Ok(copy)
         });
@@ -107,45 +137,10 @@ impl Backend for Cpu {
     }
 
     fn compile(&self, program: Program) -> Result<Box<dyn Executable>> {
-        // A kernel outside any stage is a stage of one row.
-        let (mut stages, mut staged, mut next) = (Vec::new(), program.stages.iter().peekable(), 0);
-        while next < program.kernels.len() {
-            let stage = staged.next_if(|stage| stage.kernels.start == next);
-            let (kernels, rows) = stage.map_or((next..next + 1, 1), |stage| (stage.kernels.clone(), stage.rows));
-            next = kernels.end;
-            stages.push((CompiledStage::new(&program.kernels[kernels.clone()], rows)?, kernels));
-        }
-        let slots = RefCell::new(Vec::with_capacity(program.slot_bytes.len()));
-        Ok(Box::new(CompiledProgram { stages, kernels: program.kernels, slot_bytes: program.slot_bytes, slots }))
+        Ok(Box::new(CompiledProgram::new(program, Rc::clone(&self.background))?))
     }
-}
 
-struct CompiledProgram {
-    stages: Vec<(CompiledStage, Range<usize>)>,
-    kernels: Vec<Kernel>,
-    slot_bytes: Vec<usize>,
-    /// Kept between runs only so that a run allocates nothing.
-    slots: RefCell<Vec<Address>>,
-}
-
-impl Executable for CompiledProgram {
-    fn run(&self, buffers: &[&Buffer], args: &[u64]) -> Result<()> {
-        let wanted = self.slot_bytes.len();
-        ensure!(buffers.len() == wanted, Value, "cpu: the program takes {wanted} buffers, not {}", buffers.len());
-        let slots = &mut *self.slots.borrow_mut();
-        slots.clear();
-        for (buffer, &bytes) in buffers.iter().zip(&self.slot_bytes) {
-            slots.push(block_of(buffer, bytes)?.start());
-        }
-        for (stage, kernels) in &self.stages {
-            let stopwatch = Stopwatch::start();
-            // SAFETY: each slot has a block of the size that the program asks for, and the IR keeps views inside it.
-            unsafe { stage.run(Frame { slots, args }) }?;
-            if let Some(stopwatch) = stopwatch {
-                stopwatch.stop_after(&self.kernels[kernels.clone()]);
-            }
-        }
-        stats::count(|stats| stats.kernels_run += self.kernels.len() as u64);
-        Ok(())
+    fn submit(&self) {
+        self.background.hand_over();
     }
 }

@@ -47,9 +47,15 @@ impl CompiledRoutine {
         }
     }
 
-    /// Of one result of a product, in the units of [`super::threads::split`]. No stage holds another routine.
+    /// Of one result, roughly, in the units of [`super::threads::split`].
     pub fn cost(&self) -> usize {
-        if self.call.routine == Routine::Matmul { self.call.operands[0].shape[2] / 2 } else { 0 }
+        let terms = match &self.call.routine {
+            Routine::Matmul => self.call.operands[0].shape[2],
+            Routine::Conv(g) | Routine::ConvInputGradient(g) => g.in_channels / g.groups * g.window[0] * g.window[1],
+            Routine::ConvWeightGradient(g) => g.batch * g.output()[0] * g.output()[1],
+            Routine::Pool(_) | Routine::PoolGradient(_) | Routine::Scatter(_) => 8,
+        };
+        terms / 2
     }
 
     unsafe fn product<T: matmul::Real>(&self, frame: Frame, part: Option<Range<usize>>, finished: Finished) {

@@ -14,21 +14,32 @@ pub(super) struct CompiledStage {
     kernels: Vec<CompiledKernel>,
     rows: usize,
     slices: usize,
+    cost: usize,
 }
 
 impl CompiledStage {
     pub fn new(kernels: &[Kernel], rows: usize) -> Result<Self> {
         let longest = kernels.iter().map(|kernel| kernel.len).max().unwrap_or(0);
         let kernels: Vec<_> = kernels.iter().map(CompiledKernel::new).collect::<Result<_>>()?;
-        let hands = threads::worth(kernels.iter().map(CompiledKernel::cost).fold(0, usize::saturating_add));
-        let slices = longest.div_ceil(SLICE_ELEMENTS).next_multiple_of(hands).min(rows);
-        Ok(Self { kernels, rows, slices })
+        let cost = kernels.iter().map(CompiledKernel::cost).fold(0, usize::saturating_add);
+        let slices = longest.div_ceil(SLICE_ELEMENTS).next_multiple_of(threads::worth(cost)).min(rows);
+        Ok(Self { kernels, rows, slices, cost })
+    }
+
+    /// In the units of [`threads::split`].
+    pub fn cost(&self) -> usize {
+        self.cost
+    }
+
+    /// The most memory that a thread may have to get while it runs the stage.
+    pub fn workspace_bytes(&self) -> usize {
+        self.kernels.iter().map(CompiledKernel::workspace_bytes).max().unwrap_or(0)
     }
 
     /// # Safety
     /// The kernels keep the promises of [`Kernel`] and [`crate::ir::Stage`] on this frame.
     pub unsafe fn run(&self, frame: Frame) -> Result<()> {
-        let Self { kernels, rows, slices } = self;
+        let Self { kernels, rows, slices, .. } = self;
         if *slices == 1 {
             // SAFETY: the caller's promise.
             return kernels.iter().try_for_each(|kernel| unsafe { kernel.run(frame) });

@@ -2,6 +2,7 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 use super::crew;
+use super::memory::Address;
 use std::ops::Range;
 
 /// The least work worth a task: about two microseconds, in the units of [`split`].
@@ -39,6 +40,29 @@ pub(super) fn split(items: usize, item_cost: usize, work: &(dyn Fn(Range<usize>)
     let hands = count().min(worthwhile);
     let tasks = hands * (worthwhile / hands).min(TASKS_PER_THREAD);
     for_each(tasks, |task| work(boundary(items, tasks, task)..boundary(items, tasks, task + 1)));
+}
+
+/// Calls `work` on whole chunks of `len` that cover the elements, with the number of the first of them.
+pub(super) fn for_chunks<T: Send>(elements: &mut [T], len: usize, cost: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+    let start = Address::of(elements.as_mut_ptr());
+    split(elements.len() / len, len.saturating_mul(cost), &|chunks| {
+        // SAFETY: the ranges of a split lie apart, and within the elements.
+        work(chunks.start, unsafe { start.plus(chunks.start * len * size_of::<T>()).slice_mut(chunks.len() * len) });
+    });
+}
+
+/// Offers an errand to another thread. It may never be run.
+pub(super) fn in_background(_errand: impl FnOnce() + Send + 'static) {
+    #[cfg(not(target_arch = "wasm32"))]
+    crew::offer(Box::new(_errand));
+}
+
+/// Takes a share of other threads' kernels until `ready` is true.
+pub(super) fn help_until(ready: impl Fn() -> bool) {
+    #[cfg(not(target_arch = "wasm32"))]
+    crew::help_until(ready);
+    #[cfg(target_arch = "wasm32")]
+    while !ready() {}
 }
 
 /// How many threads work of this cost, in the units of [`split`], deserves.

@@ -6,7 +6,7 @@ import math
 
 from _gradbook_unsupported import choice
 
-from .engine import NUMPY, Any, as_tuple, axes_of, axis_of, coerce, counting, flat_unless, into, ops, viewed
+from .engine import NUMPY, Any, along, as_tuple, axes_of, axis_of, coerce, counting, flat_unless, into, ops, viewed
 
 __all__ = """
     atleast_1d atleast_2d atleast_3d broadcast_arrays broadcast_shapes broadcast_to copy diag diagflat diagonal
@@ -155,7 +155,9 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Any:
     for steps, each in zip(
         shifts * len(axes) if len(shifts) == 1 else shifts, axes * len(shifts) if len(axes) == 1 else axes, strict=True
     ):
-        rolled = ops.take(rolled, counting(rolled, rolled.shape[axis_of(each, rolled.ndim)]) - steps, each, "wrap")
+        each = axis_of(each, rolled.ndim)
+        cut = -int(steps) % max(rolled.shape[each], 1)
+        rolled = ops.concatenate([rolled[along(each, slice(cut, None))], rolled[along(each, slice(cut))]], each)
     return rolled._reshape(original.shape)
 
 

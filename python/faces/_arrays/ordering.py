@@ -29,24 +29,28 @@ def argsort(
 def sort(
     a: Any, axis: int | None = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
 ) -> Any:
-    a, axis = flat_unless(a, axis)
-    return ops.take_along_axis(a, argsort(a, axis, kind, order, stable=stable), axis)
+    choice("kind", kind, KINDS)
+    choice("order", order, [None])
+    return ops.sort(*flat_unless(a, axis), False)
 
 
 def msort(a: Any) -> Any:
     return sort(a, 0)
 
 
-def argpartition(a: Any, kth: Any, axis: int | None = -1) -> Any:
+def to_partition(a: Any, kth: Any, axis: int | None) -> tuple[Any, int]:
     a, axis = flat_unless(a, axis)
     if any(not -a.shape[axis] <= each < a.shape[axis] for each in as_tuple(kth)):
         raise ValueError(f"partition: kth {kth} is out of bounds for size {a.shape[axis]}")
-    return argsort(a, axis)
+    return a, axis
+
+
+def argpartition(a: Any, kth: Any, axis: int | None = -1) -> Any:
+    return argsort(*to_partition(a, kth, axis))
 
 
 def partition(a: Any, kth: Any, axis: int | None = -1) -> Any:
-    a, axis = flat_unless(a, axis)
-    return ops.take_along_axis(a, argpartition(a, kth, axis), axis)
+    return sort(*to_partition(a, kth, axis))
 
 
 def lexsort(keys: Any, axis: int = -1) -> Any:

@@ -109,11 +109,13 @@ impl Callable for PyOperator {
             _ => dialect.default_device(),
         };
         // A condition says nothing of the dtype of the numbers that it chooses between.
-        let dtypes = args.args.iter().filter_map(|value| Some(value.downcast_ref::<PyArray>()?.array.dtype()));
-        let dtype = first.map(|first| match first.array.dtype() {
-            DType::Bool => dtypes.into_iter().find(|&dtype| dtype != DType::Bool).unwrap_or(DType::Bool),
+        let mut choices = pairs().filter(|(parameter, _)| parameter.name != "condition");
+        let dtype = match first.map(|first| first.array.dtype()) {
+            Some(DType::Bool) => choices
+                .find_map(|(_, value)| Some(value.downcast_ref::<PyArray>()?.array.dtype()))
+                .or(Some(DType::Bool)),
             dtype => dtype,
-        });
+        };
         let setting = Setting { name, dialect, dtype, device };
         let arguments =
             pairs().map(|(parameter, value)| setting.argument(parameter, value, vm)).collect::<PyResult<Vec<_>>>()?;

@@ -2,13 +2,13 @@
 
 use super::array::PyArray;
 use super::convert::{self, Raise};
-use super::dialect::Dialect;
+use super::dialect::{self, Dialect};
 use super::nested;
 use gradbook_core::array::Index;
 use gradbook_core::{Array, Device, Scalar, Tensor};
-use rustpython_vm::builtins::{PySlice, PyTuple};
+use rustpython_vm::builtins::{PyInt, PySlice, PyTuple};
 use rustpython_vm::{AsObject, PyObject, PyResult, VirtualMachine};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// Bounds beyond 64 bits saturate, as they do for a list.
 fn bound(object: &PyObject, vm: &VirtualMachine) -> PyResult<i64> {
@@ -51,7 +51,21 @@ fn indices(key: &PyObject, dialect: Dialect, vm: &VirtualMachine) -> PyResult<Sm
     }
 }
 
+/// The key, if it is plain integers alone.
+fn integers(key: &PyObject, vm: &VirtualMachine) -> Option<SmallVec<[i64; 4]>> {
+    let integer = |item: &PyObject| i64::try_from(item.downcast_ref_if_exact::<PyInt>(vm)?.as_bigint()).ok();
+    match key.downcast_ref::<PyTuple>() {
+        Some(items) => items.iter().map(|item| integer(item)).collect(),
+        None => Some(smallvec![integer(key)?]),
+    }
+}
+
 pub fn get(this: &PyArray, key: &PyObject, vm: &VirtualMachine) -> PyResult {
+    if this.dialect == Dialect::Numpy
+        && let Some(element) = integers(key, vm).and_then(|key| this.array.peek(&key))
+    {
+        return dialect::numpy_scalar(element, this.array.dtype(), vm);
+    }
     let indices = indices(key, this.dialect, vm)?;
     let part = this.array.get(&indices).raise(vm)?;
     if indices.iter().any(|index| matches!(index, Index::Ellipsis)) && this.dialect == Dialect::Numpy {
@@ -64,10 +78,15 @@ pub fn get(this: &PyArray, key: &PyObject, vm: &VirtualMachine) -> PyResult {
 
 pub fn set(this: &PyArray, key: &PyObject, value: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
     let (dtype, device) = (this.array.dtype(), this.array.device());
+    let poke = |number| integers(key, vm).is_some_and(|key| this.array.poke(&key, number));
     let source = match (value.downcast_ref::<PyArray>(), convert::number(value, vm)?) {
+        (Some(array), Some(number)) if array.array.dtype() == dtype && poke(number) => return Ok(()),
         (Some(array), _) => array.tensor(vm)?,
         (None, Some(number)) => {
             nested::check_fits(number, dtype, this.dialect, vm)?;
+            if poke(number) {
+                return Ok(());
+            }
             Tensor::full(number, dtype, &[], device).raise(vm)?
         }
         (None, None) => nested::tensor(value, Some(dtype), this.dialect, device, vm)?,

@@ -56,6 +56,7 @@ unsafe fn run_on<T: Real>(
     out: *mut T,
     finished: Finished,
 ) {
+    let g = &upright(g);
     let [x, w, y] = lengths(g);
     let (first, second, length) = match wanted {
         Wanted::Output => (&first[..x], &second[..w], y),
@@ -88,6 +89,16 @@ unsafe fn run_on<T: Real>(
             correlate::run(machine, g, backward, first, second, out, finished);
         }
     }
+}
+
+/// A row lies in memory as a column does, and only a column can be cut into slabs that fill a vector's lanes.
+fn upright(g: &ConvGeometry) -> ConvGeometry {
+    if (g.input[0], g.window[0], g.padding[0]) != (1, 1, 0) {
+        return *g;
+    }
+    let [input, window, stride, padding, dilation] =
+        [g.input, g.window, g.stride, g.padding, g.dilation].map(|[height, width]| [width, height]);
+    ConvGeometry { input, window, stride, padding, dilation, ..*g }
 }
 
 /// How many elements `x`, `w` and `y` have.

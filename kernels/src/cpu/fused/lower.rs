@@ -6,9 +6,11 @@ use super::operators::{self, computed_as};
 use super::{Body, Grain, Place, Step, cast, movement, random, registers};
 use crate::cpu::layout::Layout;
 use crate::cpu::reduce::rank::{Ranked, rank};
+use crate::cpu::reduce::ranks_lines;
 use crate::cpu::simd::Plain;
 use crate::ir::{self, BinaryOp, Instr, Kernel, ReduceOp, Reg, Slot, View};
 use crate::{DType, Result, bail};
+use std::iter::repeat;
 
 /// A gather copies whole runs when they are at least this long.
 const SHORTEST_GATHERED_RUN: usize = 8;
@@ -78,10 +80,11 @@ pub(super) fn lower(kernel: &Kernel) -> Result<Body> {
     let stores: Vec<_> = stores.filter(|(value, view)| Some(value.place) != dense_place(view)).collect();
     let written: Vec<Slot> = stores.iter().map(|(_, view)| view.slot).collect();
     let mut reduced = Vec::new();
-    for reduction in kernel.reduce.iter().flat_map(|reduce| &reduce.results) {
+    for (reduce, reduction) in kernel.reduce.iter().flat_map(|reduce| repeat(reduce).zip(&reduce.results)) {
         let value = lowering.close(reduction.value);
         let value = lowering.settle(value, &written);
         reduced.push(match reduction.op {
+            op if ranks_lines(reduce, op) => value.place,
             ReduceOp::ArgMax | ReduceOp::ArgMin => lowering.rank(value, reduction.op == ReduceOp::ArgMax)?,
             _ => value.place,
         });
@@ -272,9 +275,9 @@ impl Lowering<'_> {
             })
         }
         let run = match value.dtype {
-            DType::I32 => ranks(move |x: i32, element| rank(i64::from(x), element, greatest)),
+            DType::I32 => ranks(move |x: i32, element| rank(x, element, greatest)),
             DType::I64 => ranks(move |x: i64, element| rank(x, element, greatest)),
-            DType::F32 => ranks(move |x: f32, element| rank(f64::from(x), element, greatest)),
+            DType::F32 => ranks(move |x: f32, element| rank(x, element, greatest)),
             DType::F64 => ranks(move |x: f64, element| rank(x, element, greatest)),
             dtype => bail!(Type, "cpu: ArgMax and ArgMin do not take {dtype}"),
         };

@@ -173,10 +173,7 @@ fn integer_binary(op: BinaryOp, scalars: Scalars) -> Option<Loop> {
         BinaryOp::Sub => binary(Plain, scalars, i64::wrapping_sub),
         BinaryOp::Mul => binary(Plain, scalars, i64::wrapping_mul),
         BinaryOp::Div => binary(Plain, scalars, |a: i64, b| if b == 0 { 0 } else { a.wrapping_div(b) }),
-        BinaryOp::Mod => binary(Plain, scalars, |a: i64, b| match a.checked_rem(b).unwrap_or(0) {
-            remainder if remainder != 0 && (remainder < 0) != (b < 0) => remainder + b,
-            remainder => remainder,
-        }),
+        BinaryOp::Mod => binary(Plain, scalars, floored_remainder),
         BinaryOp::Pow => binary(Plain, scalars, integer_power),
         BinaryOp::Max => binary(Plain, scalars, i64::max),
         BinaryOp::Min => binary(Plain, scalars, i64::min),
@@ -199,6 +196,15 @@ fn unsigned_binary(op: BinaryOp, scalars: Scalars) -> Option<Loop> {
         // The rest give the same bits with or without a sign.
         _ => return integer_binary(op, scalars),
     })
+}
+
+fn floored_remainder(a: i64, b: i64) -> i64 {
+    // Indices that wrap are mostly in range already.
+    if 0 <= a && a < b {
+        return a;
+    }
+    let remainder = a.checked_rem(b).unwrap_or(0);
+    if remainder != 0 && (remainder < 0) != (b < 0) { remainder + b } else { remainder }
 }
 
 fn integer_power(base: i64, exponent: i64) -> i64 {

@@ -17,6 +17,10 @@ use product::Product;
 use split::{Finished, Progress, Terms, finish_with_zeros, pieces_for, share};
 use std::ops::Range;
 
+/// A piece with rows this long runs the epilogue on each of them, at about this many cycles a call.
+const NARROWEST_FINAL_PIECE: usize = 96;
+const EPILOGUE_CYCLES: f64 = 150.0;
+
 /// `f32` or `f64`.
 pub trait Real: fearless_simd::SimdFloatElement + Send + Sync + 'static {
     fn of(value: f32) -> Self;
@@ -113,10 +117,18 @@ pub(super) unsafe fn run_on<T: Real>(
         return unsafe { finish_with_zeros(machine, out, length, finished) };
     }
     let ([batch, m, k, n], a, b) = simplified(dims, a, b);
-    let tasks = machine.threads_for(batch as f64 * cycles(machine, [m, k, n]));
-    let pieces = pieces_for(batch, tasks);
-    let [m_cuts, k_cuts, n_cuts] = cuts(machine, [m, k, n], &b, pieces, length);
-    let whole_rows = k_cuts == 1 && n_cuts == 1;
+    let threads = machine.threads_for(batch as f64 * cycles(machine, [m, k, n]));
+    let (mut tasks, mut pieces) = (threads, pieces_for(batch, threads));
+    let (mut chosen, cost) = cuts(machine, [m, k, n], &b, pieces, length);
+    // Where it costs next to nothing, smaller pieces let a thread that starts late leave some of its share.
+    if threads > 1 && pieces > 1 {
+        let (finer, finer_cost) = cuts(machine, [m, k, n], &b, 2 * pieces, length);
+        if 2.0 * finer_cost < 1.03 * cost {
+            (chosen, tasks, pieces) = (finer, 2 * tasks, 2 * pieces);
+        }
+    }
+    let [m_cuts, k_cuts, n_cuts] = chosen;
+    let is_final = k_cuts == 1 && (n_cuts == 1 || n / n_cuts >= NARROWEST_FINAL_PIECE);
     let terms = Terms::new(out, length, k_cuts);
 
     threads::for_each(tasks, |task| {
@@ -139,8 +151,10 @@ pub(super) unsafe fn run_on<T: Real>(
                 out_stride: n,
             };
             let mut done = |rows: Range<usize>| {
-                if whole_rows {
+                if is_final && n_cuts == 1 {
                     progress.advance(first + rows.start * n..first + rows.end * n);
+                } else if is_final {
+                    rows.for_each(|row| finished(first + row * n + columns.start..first + row * n + columns.end));
                 }
             };
             // SAFETY: the pieces lie within the operands, and each has a part of a term to itself.
@@ -148,7 +162,7 @@ pub(super) unsafe fn run_on<T: Real>(
         }
         progress.flush();
     });
-    if !whole_rows {
+    if !is_final {
         // SAFETY: the pieces have covered every term.
         unsafe { terms.finish(machine, finished) };
     }
@@ -175,26 +189,35 @@ fn cycles<T: Real>(machine: &Machine<T>, dims: [usize; 3]) -> f64 {
     machine.cycles(m * k * n, k * n + (m * k + m * n) / 2.0)
 }
 
-/// How many ways to cut each of `dims` to get so many `pieces` of a result of `length` elements.
-fn cuts<T: Real>(machine: &Machine<T>, dims: [usize; 3], b: &Operand<T>, pieces: usize, length: usize) -> [usize; 3] {
+/// How many ways to cut each of `dims` to get so many `pieces` of a result of `length` elements, and a piece's cycles.
+fn cuts<T: Real>(
+    machine: &Machine<T>,
+    dims: [usize; 3],
+    b: &Operand<T>,
+    pieces: usize,
+    length: usize,
+) -> ([usize; 3], f64) {
     if pieces == 1 {
-        return [1; 3];
+        return ([1; 3], 0.0);
     }
     let [m, k, n] = dims;
     let divisors = |number: usize| (1..=number).filter(move |&divisor| number.is_multiple_of(divisor));
-    let cost = |&[m_cuts, k_cuts, n_cuts]: &[usize; 3]| {
+    let cost = |[m_cuts, k_cuts, n_cuts]: [usize; 3]| {
         let piece = [m.div_ceil(m_cuts), k.div_ceil(k_cuts), share(n, machine.kernels.lanes, n_cuts, 0).len()];
-        // Pieces that are not whole rows need a second pass, which fetches results from other cores.
-        let second_pass =
-            machine.grain / 4.0 + machine.cycles(0.0, 2.0 * (m * n) as f64 * k_cuts as f64 / pieces as f64);
+        let finishing = match (k_cuts, n_cuts) {
+            (1, 1) => 0.0,
+            (1, _) if n / n_cuts >= NARROWEST_FINAL_PIECE => piece[0] as f64 * EPILOGUE_CYCLES,
+            // A second pass fetches results from other cores.
+            _ => machine.grain / 4.0 + machine.cycles(0.0, 2.0 * (m * n) as f64 * k_cuts as f64 / pieces as f64),
+        };
         // Parts of the rows of `b` stream less well than whole ones.
         let broken_rows = if n_cuts > 1 && b.strides[2] == 1 { piece[1] as f64 * piece[2] as f64 / 4.0 } else { 0.0 };
-        (cycles(machine, piece) + machine.cycles(0.0, broken_rows) + if m_cuts == pieces { 0.0 } else { second_pass })
-            as u64
+        cycles(machine, piece) + machine.cycles(0.0, broken_rows) + finishing
     };
     divisors(pieces)
         .filter(|&k_cuts| k_cuts == 1 || (k_cuts <= k && length <= machine.cache))
         .flat_map(|k_cuts| divisors(pieces / k_cuts).map(move |n_cuts| [pieces / k_cuts / n_cuts, k_cuts, n_cuts]))
-        .min_by_key(cost)
-        .unwrap_or([pieces, 1, 1])
+        .map(|cuts| (cuts, cost(cuts)))
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .expect("rows can always be cut")
 }

@@ -1,6 +1,6 @@
 //! The loops that reduce one tile.
 
-use super::rank::Ranked;
+use super::rank::{self, Ranked};
 use crate::cpu::memory::Address;
 use crate::cpu::simd::{load, store, with_simd};
 use crate::ir::ReduceOp;
@@ -8,19 +8,21 @@ use crate::{DType, Result, bail};
 use fearless_simd::prelude::*;
 
 /// Dense values, `[slabs, rows, width]`, to be reduced over their rows into `[slabs, width]`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Tile {
     pub slabs: usize,
     pub rows: usize,
     pub width: usize,
     /// Whether the results already hold earlier rows. Only a lone slab is resumed.
     pub resumed: bool,
+    /// The number of its first element.
+    pub start: usize,
 }
 
 type TileLoop = Box<dyn Fn(Tile, Address, Address) + Send + Sync>;
 
 pub(super) struct Fold {
-    /// Bytes of a value, and of a result.
+    /// Bytes of a result.
     pub size: usize,
     run: TileLoop,
 }
@@ -54,23 +56,44 @@ impl Fold {
         })
     }
 
+    /// From whole lines of plain values to the rank of the best of each.
+    pub fn ranking(op: ReduceOp, dtype: DType) -> Self {
+        fn of_lines<T: rank::Merit + PartialOrd + 'static>(greatest: bool) -> Fold {
+            with_simd!(simd => Fold::of(move |tile, values: &[T], results: &mut [Ranked]| {
+                simd.vectorize(#[inline(always)] || {
+                    for (number, (line, result)) in values.chunks_exact(tile.rows).zip(results).enumerate() {
+                        let at = if greatest { rank::best(line, T::gt) } else { rank::best(line, T::lt) };
+                        *result = rank::rank(line[at], tile.start + number * tile.rows + at, greatest);
+                    }
+                });
+            }))
+        }
+        let of_lines = match dtype {
+            DType::I32 => of_lines::<i32>,
+            DType::I64 => of_lines::<i64>,
+            DType::F32 => of_lines::<f32>,
+            _ => of_lines::<f64>,
+        };
+        of_lines(op == ReduceOp::ArgMax)
+    }
+
     /// # Safety
     /// The tile's values and results lie apart at these addresses, and no other thread touches the results.
     pub unsafe fn run(&self, tile: Tile, values: Address, results: Address) {
         (self.run)(tile, values, results);
     }
 
-    fn of<T>(run: impl Fn(Tile, &[T], &mut [T]) + Send + Sync + 'static) -> Self {
+    fn of<T, R>(run: impl Fn(Tile, &[T], &mut [R]) + Send + Sync + 'static) -> Self {
         let run = move |tile: Tile, values: Address, results: Address| {
             let len = tile.slabs * tile.width;
             // SAFETY: the promise made to `run`.
             unsafe { run(tile, values.slice(len * tile.rows), results.slice_mut(len)) }
         };
-        Self { size: size_of::<T>(), run: Box::new(run) }
+        Self { size: size_of::<R>(), run: Box::new(run) }
     }
 
     fn plain<T: Copy>(merge: impl Fn(T, T) -> T + Send + Sync + 'static) -> Self {
-        Self::of(move |tile, values: &[T], results| {
+        Self::of(move |tile, values: &[T], results: &mut [T]| {
             let slabs = values.chunks_exact(tile.rows * tile.width).zip(results.chunks_exact_mut(tile.width));
             for (slab, results) in slabs {
                 if tile.width == 1 && !tile.resumed {
@@ -102,11 +125,15 @@ impl Fold {
 }
 
 fn pairwise<T: Copy>(values: &[T], merge: &impl Fn(T, T) -> T) -> T {
-    if values.len() <= 16 {
-        return values[1..].iter().fold(values[0], |result, &value| merge(result, value));
+    if values.len() > 256 {
+        let (first, second) = values.split_at((values.len() / 2).next_multiple_of(8));
+        return merge(pairwise(first, merge), pairwise(second, merge));
     }
-    let (first, second) = values.split_at(values.len() / 2);
-    merge(pairwise(first, merge), pairwise(second, merge))
+    let in_turn = |first: T, rest: &[T]| rest.iter().fold(first, |result, &value| merge(result, value));
+    let ([first, groups @ ..], rest) = values.as_chunks::<8>() else { return in_turn(values[0], &values[1..]) };
+    // Separate totals do not wait for each other, and fill vectors.
+    let totals = groups.iter().fold(*first, |totals, group| std::array::from_fn(|at| merge(totals[at], group[at])));
+    in_turn(in_turn(totals[0], &totals[1..]), rest)
 }
 
 /// A reduction of `f32` that has SIMD loops.
@@ -139,7 +166,8 @@ impl<const GREATEST: bool> Merge for Extreme<GREATEST> {
 
     #[inline(always)]
     fn merge<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
-        (if GREATEST { a.simd_gt(b) } else { a.simd_lt(b) } | a.is_nan()).select(a, b)
+        // Choosing between `a` and `b` themselves would be compiled to a masked store, which is slow.
+        (a.is_nan() | b.is_nan()).select(a + b, if GREATEST { a.max(b) } else { a.min(b) })
     }
 
     #[inline(always)]
@@ -178,7 +206,7 @@ fn along_rows<S: Simd, M: Merge>(simd: S, extent: usize, values: &[f32], results
 /// Reduces a vector of columns at a time. A row's last vector runs into the next row, in lanes that are dropped.
 #[inline(always)]
 fn down_columns<S: Simd, M: Merge>(simd: S, tile: Tile, values: &[f32], results: &mut [f32]) {
-    let Tile { slabs, rows, width, resumed } = tile;
+    let Tile { slabs, rows, width, resumed, .. } = tile;
     let lanes = S::f32s::LEN;
     let mut done = 0;
     if resumed && rows == 1 {

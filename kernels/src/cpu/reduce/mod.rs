@@ -56,7 +56,7 @@ impl Pass {
         let Self { outer, extent, inner, chunks, chunk_rows } = *self;
         if let group @ 1.. = self.slabs_per_tile() {
             for slab in items.map(|item| item * group) {
-                let tile = Tile { slabs: group.min(outer - slab), rows: extent, width: inner, resumed: false };
+                let tile = Tile { slabs: group.min(outer - slab), rows: extent, width: inner, ..Tile::default() };
                 visit(tile, slab * extent * inner, slab * inner);
             }
             return;
@@ -68,7 +68,8 @@ impl Pass {
             let (width, end_row) = (TILE.min(inner - column), extent.min(first_row + chunk_rows));
             let mut row = first_row;
             while row < end_row {
-                let tile = Tile { slabs: 1, rows: tile_rows.min(end_row - row), width, resumed: row > first_row };
+                let rows = tile_rows.min(end_row - row);
+                let tile = Tile { slabs: 1, rows, width, resumed: row > first_row, start: 0 };
                 visit(tile, (slab * extent + row) * inner + column, partial * inner + column);
                 row += tile_rows;
             }
@@ -76,10 +77,17 @@ impl Pass {
     }
 }
 
+/// Whether a reduction finds positions along contiguous lines, which it searches without ranking each value.
+pub(super) fn ranks_lines(reduce: &Reduce, op: ReduceOp) -> bool {
+    matches!(op, ReduceOp::ArgMax | ReduceOp::ArgMin) && reduce.inner == 1
+}
+
 struct Output {
     reduction: Reduction,
     dtype: DType,
     fold: Fold,
+    /// What the first pass uses in its place.
+    first_fold: Option<Fold>,
     /// For each pass, where in the workspace its results go, or `None` for the reduction's slot.
     partials: Vec<Option<usize>>,
 }
@@ -87,7 +95,7 @@ struct Output {
 pub(super) struct Reductions {
     passes: Vec<Pass>,
     outputs: Vec<Output>,
-    workspace_bytes: usize,
+    pub workspace_bytes: usize,
 }
 
 thread_local! {
@@ -104,6 +112,7 @@ impl Reductions {
             let dtype = dtypes[reduction.value];
             let fold = Fold::new(reduction.op, dtype)?;
             let ranked = matches!(reduction.op, ReduceOp::ArgMax | ReduceOp::ArgMin);
+            let first_fold = ranks_lines(reduce, reduction.op).then(|| Fold::ranking(reduction.op, dtype));
             let mut reserve = |pass: &Pass| {
                 let offset = workspace_bytes;
                 let bytes = pass.result_count().next_multiple_of(LINE).saturating_mul(fold.size);
@@ -111,7 +120,7 @@ impl Reductions {
                 offset
             };
             let partials = passes.iter().map(|pass| (ranked || pass.chunks > 1).then(|| reserve(pass))).collect();
-            outputs.push(Output { reduction: reduction.clone(), dtype, fold, partials });
+            outputs.push(Output { reduction: reduction.clone(), dtype, fold, first_fold, partials });
         }
         Ok(Self { passes, outputs, workspace_bytes })
     }
@@ -145,7 +154,8 @@ impl Reductions {
                             0 => evaluator.reduced(reduction, start),
                             _ => results_of(output, number - 1).plus(element * output.fold.size),
                         };
-                        output.fold.run(tile, values, results_of(output, number).plus(result * output.fold.size));
+                        let fold = output.first_fold.as_ref().filter(|_| number == 0).unwrap_or(&output.fold);
+                        fold.run(Tile { start, ..tile }, values, results_of(output, number).plus(result * fold.size));
                     }
                 });
             });
