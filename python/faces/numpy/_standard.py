@@ -145,7 +145,7 @@ def distinct_with(*fields: str) -> Any:
         parts = ordering.unique(
             x, *(name in fields for name in ("indices", "inverse_indices", "counts")), equal_nan=False
         )
-        return namedtuple("UniqueResult", ("values", *fields))(*parts)  # type: ignore[misc]
+        return namedtuple("UniqueResult", ("values", *fields))(*parts)
 
     return unique
 
