@@ -57,11 +57,11 @@ class Behaviour(unittest.TestCase):
         table = self.table
         for call in (
             lambda: pd.read_parquet,
-            lambda: table.stack,
+            lambda: table.resample,
             lambda: table.a.dt,
             lambda: table.b.str.wrap,
             lambda: table.groupby("b").resample,
-            lambda: table.groupby("b").agg(["min", "max"]),
+            lambda: table.groupby("b").agg(["min", "max"]).to_csv(),
             lambda: table.dropna(level=0),
             lambda: table.a.sum(min_count=1),
             lambda: table.astype("Int64"),

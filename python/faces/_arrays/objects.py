@@ -36,7 +36,7 @@ def flattened(nest: Any) -> tuple[list[Any], tuple[int, ...]]:
 
 
 def array_of(items: list[Any], shape: Any, dtype: Any = object) -> Any:
-    """An array of any dtype, from a flat list that it may keep."""
+    """An array of any dtype, from a flat list that it may keep. Pickles name this function."""
     dtype = dtypes.dtype(dtype)
     if dtype.kind == "U":
         items = list(map(str, items))
@@ -46,10 +46,12 @@ def array_of(items: list[Any], shape: Any, dtype: Any = object) -> Any:
         dtype = dtypes.text_dtype(width or max(longest, 1))
     if dtype.kind in "OU":
         return ObjectArray(items, places_for(shape), dtype)
-    if dtype.kind == "f" and None in items:
+    kinds = set(map(type, items))
+    if dtype.kind == "f" and type(None) in kinds:
         items = [float("nan") if item is None else item for item in items]
-    numbers = list(map({"b": bool, "f": float}.get(dtype.kind, int), items))
-    return _gradbook.from_nested(NUMPY, numbers, dtype, None)._reshape(shape)
+    if dtype.kind != "f" or not kinds <= {bool, int, float}:
+        items = list(map({"b": bool, "f": float}.get(dtype.kind, int), items))
+    return _gradbook.from_nested(NUMPY, items, dtype, None)._reshape(shape)
 
 
 class ObjectArray:

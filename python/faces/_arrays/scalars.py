@@ -78,10 +78,10 @@ class Boxed(Array):
         return construct(cls.__name__, value)
 
     def item(self) -> Any:
-        return self._item()
+        return Array._item(self)
 
     def __hash__(self) -> int:
-        return hash(self._item())
+        return hash(Array._item(self))
 
     def __str__(self) -> str:
         value = self._item()
@@ -105,8 +105,13 @@ class Boxed(Array):
     def __rshift__(self, other: Any) -> Any:
         return self // 2**other
 
-    def __iter__(self) -> Any:
-        raise TypeError(f"'numpy.{type(self).__name__}' object is not iterable")
+    # Programs tell a number from a sequence with `hasattr`, or with `Sized` and `Iterable`, which look for None.
+    __len__ = __iter__ = None  # type: ignore[assignment]
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "__len__" or name == "__iter__":
+            raise AttributeError(name)
+        return object.__getattribute__(self, name)
 
 
 def boxed(name: str, kind: type) -> Any:

@@ -34,6 +34,7 @@ OBJECTS = {
 }
 # A Series or a DataFrame does these itself, and so skips missing values and keeps its labels.
 METHODS = "all amax amin any argmax argmin around clip cumprod cumsum max mean min prod round std sum var".split()
+METHODS += "array_split split squeeze transpose".split()
 NAMES = {*COMPLEX, *OBJECTS, *METHODS}
 
 

@@ -42,9 +42,14 @@ def as_logical(side: Any) -> Any:
     return cast(replaced(side, missing(side), [False]), bool) if type(side) is list else side
 
 
+def is_of_dtypes(column: Any) -> bool:
+    return isinstance(column, list) and bool(column) and hasattr(column[0], "kind")
+
+
 def with_objects(name: str, operation: Any, left: Any, right: Any) -> Any:
-    if name in ("eq", "ne") and isinstance(right, Single):
-        equal = among(left, [right.value]) & ~missing(left) if kind_of(left) == "O" else np.zeros(len(left), bool)
+    # Hashes are quicker, but a dtype equals strings that have other hashes.
+    if name in ("eq", "ne") and isinstance(getattr(right, "value", None), str) and not is_of_dtypes(left):
+        equal = among(left, [right.value]) if kind_of(left) == "O" else np.zeros(len(left), bool)
         return equal if name == "eq" else ~equal
     if name not in ("eq", "ne") and (isinstance(left, Coded) or isinstance(right, Coded)):
         return in_category_order(name, operation, left, right)

@@ -46,6 +46,9 @@ class CategoricalDtype:
     def __hash__(self) -> int:
         return hash(self.name)
 
+    def __reduce__(self) -> Any:
+        return CategoricalDtype, (self.categories, self.ordered)
+
     def __str__(self) -> str:
         return self.name
 
@@ -134,6 +137,9 @@ class Categorical(CategoryMethods, columns.Holder):
     def __ne__(self, other: object) -> Any:
         return Index(self) != other
 
+    def __reduce__(self) -> Any:
+        return Categorical, (self.tolist(), self.categories, self.ordered)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return np.array(self.tolist(), dtype)
 
@@ -162,6 +168,9 @@ class Interval:
 
     def __hash__(self) -> int:
         return hash(self._key)
+
+    def __reduce__(self) -> Any:
+        return Interval, self._key
 
     def __str__(self) -> str:
         return f"({self.left}, {self.right}]" if self.closed == "right" else f"[{self.left}, {self.right})"

@@ -10,7 +10,7 @@ from . import _columns as columns
 from . import _matching as matching
 from ._frame import DataFrame, frame_of
 from ._index import Index, RangeIndex, index_of
-from ._keywords import is_across, unsupported
+from ._keywords import is_across
 from ._series import Series, series_of
 
 
@@ -59,14 +59,15 @@ def under_keys(keys: Index, lengths: list[int], index: Index) -> Index:
 
 
 def side_by_side(parts: list[Any], index: Index, ignore_index: bool, keys: Any) -> DataFrame:
-    if keys is not None and any(part.ndim == 2 for part in parts):
-        raise unsupported("columns with several levels of labels")
-    data, labels, unnamed = list[Any](), list[Any](), iter(range(len(parts)))
-    for part in parts:
-        data += part._with_rows(index)._data
-        labels += part._labels.tolist() if part.ndim == 2 else [next(unnamed) if part.name is None else part.name]
-    table = frame_of(data, index, RangeIndex(len(data)))
-    return table if ignore_index else table.set_axis(labels if keys is None else keys, axis=1)
+    data = [column for part in parts for column in part._with_rows(index)._data]
+    table, unnamed = frame_of(data, index, RangeIndex(len(data))), iter(range(len(parts)))
+    if ignore_index or keys is not None and all(part.ndim == 1 for part in parts):
+        return table if ignore_index else table.set_axis(keys, axis=1)
+    own = [
+        part._labels if part.ndim == 2 else Index([next(unnamed) if part.name is None else part.name]) for part in parts
+    ]
+    labels = own[0].append(own[1:])
+    return table.set_axis(labels if keys is None else under_keys(Index(keys), list(map(len, own)), labels), axis=1)
 
 
 def paired_rows(left: list[Any], right: list[Any], how: str, sort: bool) -> tuple[Any, Any]:

@@ -137,6 +137,9 @@ class Elementwise(Labelled):
 
         return self._per_column(value, fill)
 
+    def combine_first(self, other: Any) -> Any:
+        return self._widened_for(other, None, False).fillna(other)
+
     @in_place
     def ffill(self) -> Any:
         def fill(column: Any) -> Any:

@@ -13,7 +13,7 @@ from . import _columns as columns
 from ._columns import cast
 from ._construction import parts_of
 from ._index import Index, as_index, index_of
-from ._keywords import in_place, is_across, strict, strict_methods
+from ._keywords import in_place, is_across, strict, strict_methods, unsupported
 from ._selection import ALL, spelled_out, split_into_columns
 from ._series import Series, is_by_position, series_of
 from ._statistics import Statistics, paired
@@ -64,8 +64,11 @@ class DataFrame(Statistics):
         return frame_of(data, self._index, labels)
 
     def _row(self, position: int) -> Series:
-        parts = [columns.take(column, slice(position, position + 1)) for column in self._data]
-        return series_of(columns.joined(parts), self._labels, self._index._label_at(position))
+        if all(map(columns.is_numeric, self._data)):
+            row = columns.joined([column[position : position + 1] for column in self._data])
+        else:
+            row = [column[position] for column in self._data]
+        return series_of(row, self._labels, self._index._label_at(position))
 
     def _rows(self) -> Any:
         """Each row as a column."""
@@ -75,9 +78,11 @@ class DataFrame(Statistics):
     def _insert(self, position: int, label: Any, column: Any) -> None:
         if label in self._labels:
             raise ValueError(f"cannot insert {label}, already exists")
-        labels = self._labels.tolist()
-        labels.insert(position, label)
-        self._labels = Index(labels, name=self._labels.name)
+        depth = self._labels.nlevels
+        parts = [label] if depth == 1 else label if isinstance(label, tuple) else [label, *[""] * (depth - 1)]
+        levels = zip(map(columns.items_of, self._labels._levels), parts, strict=True)
+        longer = [columns.inferred([*level[:position], part, *level[position:]]) for level, part in levels]
+        self._labels = index_of(longer, self._labels.names)
         self._data.insert(position, column)
 
     shape = property(lambda self: (len(self), len(self._data)))
@@ -116,6 +121,8 @@ class DataFrame(Statistics):
             return self[key(self)]
         if self._selects_rows(key):
             return self.loc[key]
+        if self._labels.nlevels > 1:
+            return self.loc[:, key]
         found = self._labels._by_label(key)
         return self._column_at(found) if isinstance(found, int) else self._take_columns(found)
 
@@ -145,6 +152,8 @@ class DataFrame(Statistics):
         new = [table._aligned(value) for value in values]
         self._become(table)
         for label, column in zip(labels, new, strict=True):
+            if not isinstance(label, tuple) and self._labels.nlevels > 1:
+                label = (label, *[""] * (self._labels.nlevels - 1))
             found = self._labels._find(label)
             if found is None:
                 self._insert(len(self._data), label, column)
@@ -176,6 +185,9 @@ class DataFrame(Statistics):
         from ._printing import frame_text
 
         return frame_text(self, True)
+
+    def __reduce__(self) -> Any:
+        return restore, ([series.values for _, series in self.items()], self._index, self._labels)
 
     def _repr_html_(self) -> str:
         from ._html import frame_html
@@ -223,6 +235,24 @@ class DataFrame(Statistics):
 
     def transpose(self) -> DataFrame:
         return frame_of(list(self._rows()), self._labels, self._index)
+
+    def stack(self) -> Series:
+        if self._labels.nlevels > 1:
+            raise unsupported("stacking columns with several levels of labels")
+        rows, places = divmod(np.arange(self.size), max(len(self._data), 1))
+        down, across = self._index._take(rows), self._labels._take(places)
+        cells = columns.take(columns.joined(self._data), places * len(self) + rows)
+        return series_of(cells, index_of(down._levels + across._levels, down.names + across.names), None).dropna()
+
+    def query(self, expr: str, **options: Any) -> Any:
+        from ._expressions import query
+
+        return query(self, expr, **options)
+
+    def eval(self, expr: str) -> Any:
+        from ._expressions import eval
+
+        return eval(self, expr)
 
     def insert(self, loc: int, column: Any, value: Any) -> None:
         if not 0 <= loc <= len(self._data):
@@ -315,6 +345,11 @@ def frame_of(data: list[Any], index: Index, labels: Index) -> DataFrame:
     table = object.__new__(DataFrame)
     vars(table).update(_data=data, _index=index.copy(), _labels=labels.copy())
     return table
+
+
+def restore(arrays: list[Any], index: Index, labels: Index) -> DataFrame:
+    """Pickles name this function, so its module, name and parameters must stay."""
+    return frame_of(list(map(columns.column_of, arrays)), index, labels)
 
 
 FAMILIES = {

@@ -20,7 +20,7 @@ from ._statistics import function_name
 
 SUMMARIES = "all any count first idxmax idxmin last max mean median min nunique quantile std sum var".split()
 # These run as the method of each group's Series.
-BY_GROUP = ("prod", "sem", "skew")
+BY_GROUP = ("prod", "sem", "skew", "unique")
 TRANSFORMS = ("cumsum", "cumprod", "cummax", "cummin", "rank", "ffill", "bfill", "pct_change")
 
 
@@ -147,6 +147,9 @@ class GroupBy:
     def get_group(self, name: Any) -> Any:
         return self._table.loc[self._groups.codes == self._groups.labels.get_loc(name)]
 
+    def _keyed(self) -> GroupBy:
+        return GroupBy(self._table, self._groups, True, self._group_keys, True)
+
     def _finished(self, result: Any) -> Any:
         return result if self._as_index else result.reset_index()
 
@@ -184,7 +187,9 @@ class GroupBy:
             wanted = named or {function_name(how): how for how in func}
             data = {label: self._column(self._table, how) for label, how in wanted.items()}
         elif not named and (not isinstance(func, dict) or any(map(columns.is_list_like, func.values()))):
-            raise unsupported("agg with several levels of column labels (name each result: agg(mean=('x', 'mean')))")
+            wanted = func if isinstance(func, dict) else dict.fromkeys(self._values, func)
+            parts = {label: self[label]._keyed().agg(columns.as_list(how)) for label, how in wanted.items()}
+            return self._finished(concat(parts, axis=1))
         else:
             wanted = named or {label: (label, how) for label, how in func.items()}
             data = {label: self._column(self._table[source], how) for label, (source, how) in wanted.items()}
@@ -262,18 +267,17 @@ class GroupBy:
         generator = generator_of(random_state)
         return concat([part.sample(n, frac, replace, random_state=generator) for _, part in self])
 
-    def _of_series(self, name: str) -> GroupBy:
-        if self._table.ndim == 2:
-            raise unsupported(f"{name} of several grouped columns")
-        return self
+    def nth(self, n: int) -> Any:
+        return self._table.loc[self.cumcount() == (n if n >= 0 else self._row_sizes() + n)]
 
     def describe(self) -> DataFrame:
-        return self._finished(
-            DataFrame([part.describe() for _, part in self._of_series("describe")], self._groups.labels)
-        )
+        if self._table.ndim == 2:
+            parts = {label: self[label]._keyed().describe() for label in self._values.describe()}
+            return self._finished(concat(parts, axis=1))
+        return self._finished(DataFrame([part.describe() for _, part in self], self._groups.labels))
 
     def value_counts(self, *, normalize: bool = False) -> Any:
-        counts = [part.value_counts(normalize=normalize) for _, part in self._of_series("value_counts")]
+        counts = [self._values._take(rows).value_counts(normalize=normalize) for rows in self._groups.members()]
         whole = concat(counts)
         return self._finished(whole.set_axis(under_keys(self._groups.labels, list(map(len, counts)), whole._index)))
 

@@ -22,14 +22,15 @@ class Index(columns.Holder, Subset):
     # Set where the labels are a range, which then takes no memory until the labels are needed.
     _range: range | None = None
     _stored: Any = None
-    _lookup: dict[Any, int] | None = None
+    # Positions by label. Copies share it, and the first search fills it.
+    _lookup: dict[Any, int]
 
     def __init__(self, data: Any = (), dtype: Any = None, name: Any = None) -> None:
         if not columns.is_list_like(data):
             raise TypeError(f"Index(...) must be called with a collection of some kind, {data!r} was passed")
         column = columns.column_of(data)
         self._stored = [column if dtype is None else columns.cast(column, dtype)]
-        self.names = [getattr(data, "name", None) if name is None else name]
+        self.names, self._lookup = [getattr(data, "name", None) if name is None else name], {}
 
     @property
     def _levels(self) -> list[Any]:
@@ -88,6 +89,11 @@ class Index(columns.Holder, Subset):
 
         return index_text(self)
 
+    def __reduce__(self) -> Any:
+        if self._range is not None:
+            return RangeIndex, (self._range.start, self._range.stop, self._range.step, self.name)
+        return restore, ([self._level(at).to_series().values for at in range(self.nlevels)], self.names)
+
     def __getattr__(self, name: str) -> Any:
         if name in ("str", "min", "max", "argmin", "argmax", "nunique", "value_counts", "isna", "notna"):
             if name == "str":
@@ -116,8 +122,8 @@ class Index(columns.Holder, Subset):
         if self._range is not None:
             is_whole = isinstance(label, (int, np.integer)) or isinstance(label, float) and label.is_integer()
             return self._range.index(int(label)) if is_whole and int(label) in self._range else None
-        if self._lookup is None:
-            self._lookup = dict(zip(self, range(len(self)), strict=True))
+        if not self._lookup:
+            self._lookup.update(zip(self, range(len(self)), strict=True))
         if columns.is_missing(label) or len(self._lookup) < len(self) and label in self._lookup:
             found = columns.positions_of(matching.among(self._column, [label]))
             return None if not len(found) else found.item() if len(found) == 1 else found
@@ -162,6 +168,8 @@ class Index(columns.Holder, Subset):
             if not self.equals(labels):
                 sought = columns.take(sought, labels._every_match(self._column))
             return self._by_position(sought)
+        if self.nlevels > 1 and tuple not in set(map(type, columns.items_of(sought))):
+            return self.get_level_values(0)._every_match(sought)
         return self._every_match(sought)
 
     def _every_match(self, sought: Any) -> Any:
@@ -205,13 +213,20 @@ class Index(columns.Holder, Subset):
         return matching.located([self._column], [as_index(target)._column])
 
     def get_level_values(self, level: Any) -> Index:
-        at = self._level_number(level)
+        return self._level(self._level_number(level))
+
+    def _level(self, at: int) -> Index:
         return index_of([self._levels[at]], [self.names[at]])
 
     def _level_number(self, level: Any) -> int:
         if level not in self.names and not (isinstance(level, int) and -self.nlevels <= level < self.nlevels):
             raise KeyError(f"Level {level} not found")
         return self.names.index(level) if level in self.names else level % self.nlevels
+
+    def droplevel(self, level: Any = 0) -> Index:
+        if self.nlevels == 1:
+            raise ValueError("Cannot remove the only level of an index")
+        return self._without_level(self._level_number(level))
 
     def _without_level(self, at: int) -> Index:
         return index_of(self._levels[:at] + self._levels[at + 1 :], self.names[:at] + self.names[at + 1 :])
@@ -294,7 +309,10 @@ class Index(columns.Holder, Subset):
         return self._take(self._all_but(labels, errors))
 
     def _all_but(self, labels: Any, errors: str) -> Any:
-        sought = columns.column_of(labels if isinstance(labels, (columns.Holder, range)) else columns.as_list(labels))
+        is_whole = isinstance(labels, (columns.Holder, range, np.ndarray))
+        sought = columns.column_of(labels if is_whole else columns.as_list(labels))
+        if self.nlevels > 1 and tuple not in set(map(type, columns.items_of(sought))):
+            return self.get_level_values(0)._all_but(labels, errors)
         absent = columns.positions_of(~matching.among(sought, self._column))
         if choice("errors", errors, ("raise", "ignore")) == "raise" and len(absent):
             raise KeyError(f"{columns.items_of(columns.take(sought, absent[:20]))} not found in axis")
@@ -319,8 +337,13 @@ class MultiIndex(Index):
 
 def index_of(levels: list[Any], names: list[Any]) -> Index:
     index = object.__new__(Index if len(levels) == 1 else MultiIndex)
-    index._stored, index.names = levels, list(names)
+    index._stored, index.names, index._lookup = levels, list(names), {}
     return index
+
+
+def restore(levels: list[Any], names: list[Any]) -> Index:
+    """Pickles name this function, so its module, name and parameters must stay."""
+    return index_of(list(map(columns.column_of, levels)), names)
 
 
 def counted(labels: range, name: Any = None) -> Index:

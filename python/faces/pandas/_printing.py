@@ -99,15 +99,17 @@ def frame_text(table: Any, is_brief: bool, with_index: bool = True) -> str:
     names = list(map(name_text, part._index.names))
     has_names = with_index and any(names)
     blocks = []
-    for label, column in zip(label_cells(part._labels._column), part._data, strict=True):
+    headings = list(zip(*index_cells(part._labels), strict=True))
+    for heading, column in zip(headings, part._data, strict=True):
         cells = cells_of(column, is_brief) if with_index else [cell.removeprefix(" ") for cell in cells_of(column)]
-        blocks.append(justified([" " * columns.is_numeric(column) + label, *[""] * has_names, *cells]))
+        margin = " " * (len(heading) == 1 and columns.is_numeric(column))
+        blocks.append(justified([*(margin + label for label in heading), *[""] * has_names, *cells]))
     if column_gap is not None:
         blocks.insert(column_gap, [" ..."] * len(blocks[0]))
     levels = [[name] * has_names + level for name, level in zip(names, index_cells(part._index), strict=True)]
-    labels = [name_text(part._labels.name), *side_by_side(levels, 1)]
+    labels = [*map(name_text, part._labels.names), *side_by_side(levels, 1)]
     if row_gap is not None:
-        at = row_gap + 1 + has_names
+        at = row_gap + part._labels.nlevels + has_names
         labels.insert(at, dots(len(labels[row_gap])))
         for block in blocks:
             block.insert(at, dots(len(block[0])).rjust(len(block[0])))

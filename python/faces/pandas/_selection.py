@@ -52,6 +52,11 @@ class Selector:
         return self._by_label and labels.nlevels > 1 and not isinstance(key, slice) and not columns.is_list_like(key)
 
     def __getitem__(self, key: Any) -> Any:
+        # A loop over single cells is common enough to have a short way.
+        if type(key) is tuple and tuple(map(type, key)) == (int, str) and self._by_label and self._owner.ndim == 2:
+            row, place = self._owner._index._find(key[0]), self._owner._labels._find(key[1])
+            if type(row) is int and type(place) is int:
+                return self._owner._data[place][row]
         row_key, across_key = self._keys(key)
         owner, rows = self._owner, self._find(self._owner._index, row_key)
         if across_key is not ALL:
@@ -59,6 +64,9 @@ class Selector:
             if isinstance(across, int) and isinstance(rows, int):
                 return owner._data[across][rows]
             owner = owner._column_at(across) if isinstance(across, int) else owner._take_columns(across)
+            if self._is_outer(self._owner._labels, across_key):
+                owner._labels = owner._labels._without_level(0)
+                owner = owner._column_at(0).rename(across_key) if owner._labels.tolist() == [""] else owner
         if isinstance(rows, int):
             return owner._row(rows)
         if isinstance(rows, slice) and rows == ALL and owner is not self._owner:

@@ -66,6 +66,8 @@ class Series(Statistics, columns.Holder):
     axes = property(lambda self: [self._index])
     T = property(lambda self: self)
     hasnans = property(lambda self: bool(self.isna().any()))
+    is_monotonic_increasing = property(lambda self: not self.hasnans and self.equals(self.sort_values()))
+    is_monotonic_decreasing = property(lambda self: self.iloc[::-1].is_monotonic_increasing)
     is_unique = property(lambda self: not self.duplicated().any())
 
     @property

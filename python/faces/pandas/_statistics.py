@@ -121,6 +121,12 @@ class Statistics(Elementwise):
 
     def _numpy_function(self, name: str, *args: Any, **options: Any) -> Any:
         """What `numpy.NAME` gives. It has other defaults than the method has."""
+        if name in ("squeeze", "transpose"):
+            return self.T if name == "transpose" else self.squeeze(*args, **options)
+        if name.endswith("split"):
+            *sections, axis = (*args, options.pop("axis", 0)) if len(args) < 2 else args
+            parts = getattr(np, name)(np.arange(self.shape[axis]), *sections, **options)
+            return [self.take(part, axis) for part in parts]
         if name == "clip":
             limits = {new: options.pop(old) for old, new in (("a_min", "lower"), ("a_max", "upper")) if old in options}
             return self.clip(*args, **limits, **options)
@@ -197,6 +203,17 @@ class Statistics(Elementwise):
 
     aggregate = agg
 
+    def transform(self, func: Any, axis: Any = 0) -> Any:
+        result = self.agg(func, axis) if isinstance(func, str) or self.ndim == 2 else self.pipe(func)
+        if getattr(result, "ndim", 0) != self.ndim or not result.index.equals(self._index):
+            raise ValueError("Function did not transform")
+        return result
+
+    def rolling(self, window: int, *args: Any, **options: Any) -> Any:
+        from ._windows import Rolling
+
+        return Rolling(self, window, *args, **options)
+
     def value_counts(
         self,
         subset: Any = None,
@@ -205,9 +222,15 @@ class Statistics(Elementwise):
         sort: bool = True,
         ascending: bool = False,
         dropna: bool = True,
+        bins: Any = None,
     ) -> Any:
+        from ._categories import cut
         from ._series import series_of
 
+        if bins is not None:
+            binned = cut(self.rename(None), bins, include_lowest=True)
+            counts = binned.value_counts(sort=sort, ascending=ascending)
+            return (counts / len(self)).rename("proportion") if normalize else counts
         keys = self._keys(subset)
         names = [self.name] if self.ndim == 1 else columns.as_list(self._labels if subset is None else subset)
         codes, firsts = matching.jointly_grouped(keys, self.ndim == 2, not dropna)
@@ -229,8 +252,11 @@ def described(series: Any, percentiles: list[float]) -> Any:
         counts = series.value_counts()
         top, frequency = (counts.index[0], counts.iloc[0]) if len(counts) else (NAN, NAN)
         facts = {"count": series.count(), "unique": series.nunique(), "top": top, "freq": frequency}
-        return type(series)(list(facts.values()), list(facts), object, series.name)
-    facts = {name: getattr(series, name)() for name in ("count", "mean", "std", "min")}
+        return type(series)(
+            list(facts.values()), list(facts), None if series.dtype == "category" else object, series.name
+        )
+    series = series.dropna()
+    facts = {"count": len(series)} | {name: getattr(series, name)() for name in ("mean", "std", "min")}
     facts |= {f"{100 * part:g}%": value for part, value in series.quantile(percentiles).items()}
     return type(series)(facts | {"max": series.max()}, dtype=float, name=series.name)
 

@@ -12,7 +12,7 @@ from _gradbook_unsupported import choice
 
 from ._columns import as_list, is_list_like, kind_of
 from ._files import byte_of, compressed
-from ._keywords import strict
+from ._keywords import strict, unsupported
 from ._matching import each_present
 
 QUOTE_MINIMAL, QUOTE_ALL = 0, 1
@@ -46,6 +46,8 @@ def to_csv(
         "missing": str(na_rep),
         "decimal": decimal,
     }
+    if table._labels.nlevels > 1 and header is True:
+        raise unsupported("writing several levels of column labels (assign plain ones to `columns` first)")
     table = table if columns is None else table[list(columns)]
     data, labels = table._data, list(header if is_list_like(header) else table)
     if len(labels) != len(data):

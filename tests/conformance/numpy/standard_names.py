@@ -1,4 +1,5 @@
 """The array API standard's names, poly1d, and the rarer distributions."""
+from collections.abc import Iterable, Sized
 import numpy as np
 
 a = np.arange(6.0).reshape(2, 3); k = np.array([3, 1, 3, 0])
@@ -12,3 +13,4 @@ print(np.linalg.vector_norm(a), np.linalg.vector_norm(a, axis=1, ord=1, keepdims
 p = np.poly1d(np.polyfit([0, 1, 2], [2, 0, 0], 2).round(6)); print(repr(p), p(3), p(np.arange(2)), p.order, np.sort(p.roots), p[0], repr(p.deriv()), repr(2 * p - 1), repr(p**2), repr(p.integ()), repr(np.poly1d([1, 2], True)))
 np.random.seed(1); print(np.random.bytes(6), np.random.triangular(0, 1, 4, 3), np.random.randint(7), np.random.uniform(2, 3), np.random.normal(1, 2), np.random.randint(3, 9, 2))
 for draws, mean, variance in ((np.random.wald(2, 8, 20000), 2, 1), (np.random.noncentral_chisquare(3, 2, 20000), 5, 14)): print(abs(draws.mean() / mean - 1) < 0.03, abs(draws.var() / variance - 1) < 0.1)
+one = k[0]; print(hasattr(one, "__len__"), hasattr(one, "__iter__"), isinstance(one, (Iterable, Sized)), np.iterable(one), bool(one), one.dtype)

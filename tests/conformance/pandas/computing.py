@@ -33,3 +33,5 @@ print(df.name.dropna().str.split(" ", expand=True), df.name.str.extract(r"(?P<fi
 print(pd.get_dummies(df[["team", "n", "name"]].head(4), dummy_na=True).columns, pd.get_dummies(df.team, prefix="t", drop_first=True, dtype=int), pd.get_dummies(df[["n", "ok"]].head(2), columns=["n"]), sep="\n")
 c = df.name.astype("category"); print(c.cat.codes.tolist(), c.cat.categories, pd.factorize(df.team), pd.Categorical(df.team, ["z", "y", "x"], ordered=True).codes)
 print(pd.cut(df.age, [0, 30, 40, 100], labels=["young", "mid", "old"]), pd.cut(df.n, 3, labels=False).tolist(), pd.qcut(df.n, 2).value_counts(sort=False), pd.cut(df.n, [0, 2, 4, 20], right=False).value_counts().sort_index(), sep="\n")
+print(df.n.rolling(3).mean().tolist(), df.age.rolling(2, min_periods=1).max().tolist(), num.rolling(4, 2, center=True).std(), df.age.combine_first(df.n).tolist(), num.transform(np.sqrt).head(1), df.n.value_counts(bins=2), sep="\n")
+print(df.n.rolling(1).sum().tolist(), df.age.rolling(9, 1).min().tolist(), df.n.rolling(4, center=True).sum().tolist(), df.n[:0].rolling(2).mean().tolist(), df.n.rolling(2).median().tolist())

@@ -24,3 +24,5 @@ print(pd.merge(few, teams).shape, few.merge(teams.rename(columns={"team": "t"}),
 print(few.join(g.age.mean(), on="team"), few.join(df.ok[2:], how="outer"), few.merge(g.ok.sum(), on="team"), sep="\n")
 print(df.pivot_table(values="n", index="team", columns="ok", aggfunc="sum", fill_value=0), df.pivot_table(["n", "age"], "team"), few.melt("team").head(2), pd.crosstab(df.team, df.ok, normalize="index"), sep="\n")
 print(df.head(3).pivot(index="n", columns="team", values="age"))
+t = g.agg({"n": ["min", "max"], "age": "mean"}); print(t, t["n"], t["age", "mean"].tolist(), t.reset_index(), t.reset_index()["team"].tolist(), ["_".join(c) for c in t.columns], t.columns.droplevel(0), t.sort_values(("n", "max")).index, sep="\n")
+print(g[["n", "age"]].agg(["sum", "count"]), g.ok.unique().map(list).to_dict(), g.nth(-1).index.tolist(), df[["age", "n"]].head(2).stack(), sep="\n")

@@ -37,3 +37,5 @@ print(pd.DataFrame({"a": pd.Series([1], ["y"]), "b": pd.Series([2], ["x"]), "c":
 for bad in (lambda: df["nope"], lambda: df[["n", "nope"]], lambda: df.loc[9], lambda: df.iloc[9], lambda: df.drop(columns="nope"), lambda: bool(df.ok), lambda: df.assign(x=[1]), lambda: pd.DataFrame({"a": [1], "b": [1, 2]}), lambda: df.mean()):
     try: bad()
     except Exception as error: print(type(error).__name__)
+least = 2; print(df.query("n > @least & team == 'x'").index.tolist(), df.query("1 < n <= 5 or not ok").index.tolist(), df.query("team not in ['x', '&'] and `age` + 1 > 23").index.tolist(), df.query("index > 3 | name.str.len() > 7").index.tolist(), df.eval("n * 2").tolist())
+print(df.dtypes[df.dtypes == np.int64].index, (df.dtypes == "O").tolist(), df.dtypes.ne(float).tolist(), [part.index.tolist() for part in np.split(df, [4])], df.n.is_monotonic_increasing)
