@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use rustpython_compiler::core::frozen::{FrozenCodeObject, FrozenLib, FrozenModule};
 use rustpython_compiler::{CompileOpts, Mode};
@@ -31,10 +32,39 @@ pub fn frozen_runtime(python: &Path, out: &Path, others: &[(&str, FrozenModule)]
         let package = stem.strip_suffix("/__init__");
         own.push((package.unwrap_or(stem).replace('/', "."), fs::read(compiled)?, package.is_some()));
     }
+    let facts = out.join("_gradbook_build.py");
+    fs::write(&facts, format!("DEFAULT_INDEX = {:?}\n", default_index(out)?))?;
+    let compiled = compile(&facts, "<runner>/_gradbook_build.py", &out.join("runtime/_gradbook_build.py"))?;
+    own.push(("_gradbook_build".into(), fs::read(compiled)?, false));
     let own = own.iter().map(|(name, bytes, package)| {
         (name.as_str(), FrozenModule { code: FrozenCodeObject { bytes: bytes.as_slice() }, package: *package })
     });
     Ok(FrozenLib::encode(own.chain(others.iter().copied()).collect::<Vec<_>>()).bytes)
+}
+
+/// The package index that pip uses when nothing is configured, or nothing if this machine has no pip. It is the
+/// option's built-in default, so the builder's own settings and credentials never reach a build.
+fn default_index(out: &Path) -> Result<String> {
+    const ASK_PIP: &str = "
+import glob, os, sys, sysconfig
+bundled = os.path.join(sysconfig.get_path('stdlib'), 'ensurepip', '_bundled')
+sys.path += glob.glob(os.path.join(sysconfig.get_config_var('WHEEL_PKG_DIR') or bundled, 'pip-*.whl'))
+from pip._internal.cli.cmdoptions import index_url
+print(index_url().default)";
+    let remembered = out.join("default-index");
+    if let Ok(index) = fs::read_to_string(&remembered) {
+        return Ok(index);
+    }
+    let ask = |python: &str| {
+        let printed = Command::new(python).args(["-I", "-c", ASK_PIP]).output().ok()?.stdout;
+        Some(String::from_utf8(printed).ok()?.trim().to_owned()).filter(|index| index.starts_with("https://"))
+    };
+    let Some(index) = ["python3", "python"].into_iter().find_map(ask) else {
+        println!("cargo::warning=no Python with pip was found, so `pip install` will have no default index");
+        return Ok(String::new());
+    };
+    fs::write(remembered, &index)?;
+    Ok(index)
 }
 
 fn compile_folder(root: &Path, shown_as: &str, out: &Path) -> Result<Vec<Source>> {

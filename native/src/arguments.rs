@@ -29,6 +29,19 @@ pub enum Command {
         #[arg(required = true)]
         paths: Vec<String>,
     },
+    /// Install pure Python packages, list them or remove them
+    #[command(disable_help_flag = true)]
+    Pip {
+        /// As for pip: `install d2l`, `list`, `uninstall d2l`, `--help`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
+    /// What `gradbook -c CODE`, `gradbook -m MODULE` and `gradbook FILE.py` stand for
+    #[command(hide = true, disable_help_flag = true)]
+    Python {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
     /// Edit a folder's notebooks in the browser, with native kernels
     Notebook(NotebookArguments),
     /// Write notebooks as a static site that runs them in the browser
@@ -122,13 +135,44 @@ pub struct ExportArguments {
     #[arg(long)]
     pub title: Option<String>,
 
+    /// Run the notebooks, or those at PATH, and keep what they download and install in the site's mirror
+    #[arg(long, value_name = "PATH", num_args = 0..=1, require_equals = true, action = clap::ArgAction::Append)]
+    pub record: Option<Vec<PathBuf>>,
+
+    /// Keep this address's file in the site's mirror
+    #[arg(long, value_name = "URL")]
+    pub download: Vec<String>,
+
+    /// Keep this package's wheels, and its dependencies', in the site's mirror
+    #[arg(long, value_name = "REQUIREMENT")]
+    pub install: Vec<String>,
+
+    /// The package index for `%pip` on the site [default: pip's own]
+    #[arg(long, value_name = "URL", value_parser = public_url)]
+    pub index_url: Option<String>,
+
     #[command(flatten)]
     pub devices: Devices,
 }
 
+fn public_url(text: &str) -> Result<String, &'static str> {
+    let uri = text.parse::<ureq::http::Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+    match uri.as_ref().and_then(|uri| uri.authority()) {
+        None => Err("it is not an http or https address"),
+        Some(authority) if authority.as_str().contains('@') => Err("the site would publish its credentials"),
+        Some(_) => Ok(text.into()),
+    }
+}
+
 /// Exits with a usage message if the command line is wrong.
 pub fn parse() -> CommandLine {
-    let mut line = CommandLine::parse();
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    // Programs start `sys.executable` as they would start `python`.
+    let first = words.get(1).and_then(|word| word.to_str()).unwrap_or_default();
+    if ["-c", "-m", "-u"].contains(&first) || first.ends_with(".py") {
+        words.insert(1, "python".into());
+    }
+    let mut line = CommandLine::parse_from(words);
     if let Some(Command::Run(arguments)) = &mut line.command
         && let Err(message) = arguments.settle_output()
     {

@@ -5,6 +5,7 @@ mod atomic_file;
 mod devices;
 mod export;
 mod folder;
+mod http_client;
 mod jupyter;
 mod page;
 mod process_host;
@@ -26,10 +27,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() {
     quiet_mesa();
     let line = arguments::parse();
+    let devices = line.devices.clone();
+    let tool = |module, function, words: Vec<String>| {
+        python_thread::run(move || run::tool(module, function, &words, &devices))
+    };
     match line.command {
         None => python_thread::run(move || repl::run(&line.devices)),
         Some(Command::Run(arguments)) => python_thread::run(move || run::run(&arguments)),
-        Some(Command::Check { paths }) => python_thread::run(move || run::check(&paths, &line.devices)),
+        Some(Command::Check { paths }) => tool("_gradbook_check", "check", paths),
+        Some(Command::Pip { words }) => tool("_gradbook_pip", "main", words),
+        Some(Command::Python { words }) => tool("_gradbook_runner", "run_like_python", words),
         Some(Command::Notebook(arguments)) => exit(server::serve(arguments).map(|()| 0)),
         Some(Command::Devices) => exit(devices::list()),
         Some(Command::Export(arguments)) => exit(export::export(&arguments).map(|()| 0)),

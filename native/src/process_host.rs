@@ -1,23 +1,21 @@
-//! The [`Host`] of a native process: its standard streams, the system's clock, and HTTP through ureq.
+//! The [`Host`] of a native process: its standard streams, the system's clock, and its network.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gradbook_python::{Download, Host, Output, Stream};
-use ureq::Agent;
-use ureq::tls::TlsConfig;
+use gradbook_python::http::{Exchange, Request};
+use gradbook_python::{Host, Output, Stream};
 
-/// How long a server may stay silent before a download fails.
-const NETWORK_PATIENCE: Duration = Duration::from_secs(30);
+use crate::http_client::HttpClient;
 
 pub struct ProcessHost {
     started: Instant,
+    client: HttpClient,
 }
 
 impl ProcessHost {
     pub fn new() -> Self {
-        Self { started: Instant::now() }
+        Self { started: Instant::now(), client: HttpClient::default() }
     }
 }
 
@@ -53,20 +51,7 @@ impl Host for ProcessHost {
         std::thread::sleep(duration);
     }
 
-    fn open_url(&self, url: &str) -> io::Result<Download> {
-        #[allow(
-            deprecated,
-            reason = "the other provider is a large C library, and public downloads need no post-quantum keys"
-        )]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let agent: Agent = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
-            .user_agent(concat!("gradbook/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(NETWORK_PATIENCE))
-            .timeout_per_read(Some(NETWORK_PATIENCE))
-            .build()
-            .into();
-        let body = agent.get(url).call().map_err(ureq::Error::into_io)?.into_body();
-        Ok(Download { length: body.content_length(), body: Box::new(body.into_reader()) })
+    fn request(&self, request: Request) -> Exchange {
+        self.client.send(request)
     }
 }

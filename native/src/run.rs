@@ -1,4 +1,4 @@
-//! `gradbook run` and `gradbook check`.
+//! `gradbook run`, and the commands that are written in Python.
 
 use anyhow::Result;
 
@@ -17,6 +17,6 @@ pub fn run(arguments: &RunArguments) -> Result<i32> {
     Ok(run.exit_code)
 }
 
-pub fn check(paths: &[String], devices: &Devices) -> Result<i32> {
-    Ok(python_thread::start(ProcessHost::new(), devices)?.check(paths))
+pub fn tool(module: &'static str, function: &'static str, words: &[String], devices: &Devices) -> Result<i32> {
+    Ok(python_thread::start(ProcessHost::new(), devices)?.run_tool(module, function, words))
 }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 import _gradbook_system
 from _gradbook_replacing import replacing
 
@@ -44,9 +46,19 @@ def download(url: str, path: str, progress: Callable[[int, int | None], None]) -
 
     `progress` is given the bytes so far, and the total if it is known.
     """
-    total, read = _gradbook_system.open_url(url)
+    import _gradbook_http
+
+    response = _gradbook_http.get(url)
     with replacing(path) as partial, open(partial, "xb") as file:
-        progress(0, total)
-        while chunk := read():
+        progress(0, response.length())
+        for chunk in response.decoded_chunks():
             file.write(chunk)
-            progress(file.tell(), total)
+            progress(file.tell(), response.length())
+
+
+def note_local_copy(url: str, path: str) -> None:
+    """Tell an export that is recording that `path` took the place of a download, which its visitors will need."""
+    if os.environ.get("GRADBOOK_RECORD"):
+        from _gradbook_http import mirror
+
+        mirror.record_download(url, path)

@@ -1,8 +1,9 @@
 //! What the interpreter needs from the place where it runs: a process, or a web worker.
 
-use std::io::{self, Read};
+use std::io;
 use std::time::Duration;
 
+use crate::http::{Exchange, Request};
 use crate::{Output, Stream};
 
 /// Output, input, clock, interrupt, network and files.
@@ -34,19 +35,24 @@ pub trait Host {
         false
     }
 
-    /// Starts an HTTP GET. A status that is not a success is an error.
-    fn open_url(&self, url: &str) -> io::Result<Download>;
+    /// Starts an HTTP request.
+    fn request(&self, request: Request) -> Exchange;
+
+    /// The address of the `site.json` that may name a mirror and pip's settings.
+    fn site_url(&self) -> Option<String> {
+        None
+    }
 
     /// What the host provides in the folder at an absolute path.
     ///
-    /// Only wasm asks: there Python's file system is in memory, and starts as a lazy copy of these files. Natively
+    /// Only wasm asks: there Python keeps a tree of its own, which starts as a lazy copy of these files. Natively
     /// Python uses the operating system's.
     fn list_folder(&self, _path: &str) -> io::Result<Vec<FolderEntry>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    /// The contents of a file that [`Host::list_folder`] named.
-    fn read_file(&self, _path: &str) -> io::Result<Vec<u8>> {
+    /// A copy of a file that [`Host::list_folder`] named, or with no path an empty file.
+    fn hold_contents(&self, _path: Option<&str>) -> io::Result<Box<dyn Contents>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -55,8 +61,8 @@ pub trait Host {
         Vec::new()
     }
 
-    /// Hears what Python has changed in its in-memory file system, in order. A file comes with its contents.
-    fn report_file_changes(&self, _changes: &[(String, FileChange<&[u8]>)]) {}
+    /// Hears what Python has changed in its tree of files, in order. A file comes with its contents.
+    fn report_file_changes(&self, _changes: &[(String, FileChange<&dyn Contents>)]) {}
 
     /// An entry of what web/library packs. Only wasm asks: natively that Python is inside the binary.
     fn read_library(&self, _entry: &str) -> io::Result<Vec<u8>> {
@@ -64,11 +70,17 @@ pub trait Host {
     }
 }
 
-/// The body of a response.
-pub struct Download {
-    /// In bytes, if the server said.
-    pub length: Option<u64>,
-    pub body: Box<dyn Read>,
+/// A file's bytes, which the host keeps outside wasm memory until this is dropped.
+pub trait Contents: std::any::Any + std::fmt::Debug {
+    fn size(&self) -> u64;
+
+    /// Fills `buffer`, which ends within the file.
+    fn read(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// A write past the end leaves zeros before it.
+    fn write(&self, offset: u64, bytes: &[u8]) -> io::Result<()>;
+
+    fn resize(&self, size: u64) -> io::Result<()>;
 }
 
 pub struct FolderEntry {

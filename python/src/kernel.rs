@@ -97,11 +97,11 @@ impl Kernel {
         self.step(|vm| call::<PyObjectRef>(vm, "finish_program", ())).err()
     }
 
-    /// Prints what these scripts, notebooks and folders use that is not supported, and gives an exit status.
-    pub fn check(&self, paths: &[String]) -> i32 {
+    /// Calls one of gradbook's Python functions that takes a list of words and gives an exit status.
+    pub fn run_tool(&self, module: &'static str, function: &'static str, words: &[String]) -> i32 {
         let status = self.step(|vm| {
-            let paths: Vec<PyObjectRef> = paths.iter().map(|path| vm.new_pyobj(path.as_str())).collect();
-            vm.import("_gradbook_check", 0)?.get_attr("check", vm)?.call((paths,), vm)?.try_into_value(vm)
+            let words: Vec<PyObjectRef> = words.iter().map(|word| vm.new_pyobj(word.as_str())).collect();
+            vm.import(module, 0)?.get_attr(function, vm)?.call((words,), vm)?.try_into_value(vm)
         });
         self.finish().unwrap_or(status.unwrap_or_else(|failure| failure))
     }

@@ -5,6 +5,7 @@ mod cell_compiler;
 mod embedded;
 mod figures;
 mod host;
+pub mod http;
 mod interpreter;
 #[cfg(unix)]
 mod interrupt;
@@ -19,7 +20,7 @@ mod sandbox;
 mod session;
 mod system;
 
-pub use host::{Download, FileChange, FolderEntry, Host};
+pub use host::{Contents, FileChange, FolderEntry, Host};
 #[cfg(unix)]
 pub use interrupt::interrupt;
 pub use kernel::{Kernel, Run, is_notebook, python_version};

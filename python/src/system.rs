@@ -5,7 +5,7 @@ pub(crate) use _gradbook_system::module_def;
 #[rustpython_vm::pymodule]
 mod _gradbook_system {
     use std::cell::RefCell;
-    use std::io::{self, Read};
+    use std::io;
     use std::time::Duration;
 
     use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef, PyStrRef, PyTypeRef};
@@ -14,12 +14,12 @@ mod _gradbook_system {
     use rustpython_vm::{AsObject, PyObjectRef, PyResult, VirtualMachine};
     use serde_json::Value;
 
+    use crate::http::{Part, Request};
     use crate::session::Session;
-    use crate::{Bundle, Output, Stream, cell_compiler};
+    use crate::{Bundle, Output, Stream, cell_compiler, json};
 
     /// How long an interrupt can go unnoticed during `time.sleep`.
     const SLEEP_SLICE: Duration = Duration::from_millis(50);
-    const DOWNLOAD_CHUNK_BYTES: usize = 256 * 1024;
 
     fn os_error(error: io::Error, vm: &VirtualMachine) -> PyBaseExceptionRef {
         match error.raw_os_error() {
@@ -161,40 +161,40 @@ mod _gradbook_system {
         }
     }
 
-    /// The response's length if known, and a function that gives its next bytes, or none at the end.
+    /// Starts a request, and gives a function that waits for the response's next part: a dict for its head or for a
+    /// failure, bytes for a chunk, and None at the end.
     #[pyfunction]
-    fn open_url(url: String, vm: &VirtualMachine) -> PyResult {
-        let failure = move |url: &str, error: io::Error, vm: &VirtualMachine| {
-            check_interrupt(vm).err().unwrap_or_else(|| vm.new_os_error(format!("cannot download {url}: {error}")))
-        };
-        let download = Session::current().host.open_url(&url).map_err(|error| failure(&url, error, vm))?;
-        let body = RefCell::new(download.body);
-        let read = vm.new_function("read", move |_: FuncArgs, vm: &VirtualMachine| -> PyResult<Vec<u8>> {
-            let mut chunk = vec![0; DOWNLOAD_CHUNK_BYTES];
-            loop {
-                check_interrupt(vm)?;
-                let result = body.borrow_mut().read(&mut chunk);
-                match result {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    result => {
-                        chunk.truncate(result.map_err(|error| failure(&url, error, vm))?);
-                        return Ok(chunk);
-                    }
+    fn request(fields: PyObjectRef, body: Option<ArgBytesLike>, vm: &VirtualMachine) -> PyResult {
+        let mut request: Request = serde_json::from_value(json::from_python(&fields, vm)?)
+            .map_err(|error| vm.new_type_error(error.to_string()))?;
+        request.body = body.map(|body| body.borrow_buf().to_vec());
+        let exchange = RefCell::new(Session::current().host.request(request));
+        let next_part = move |_: FuncArgs, vm: &VirtualMachine| loop {
+            check_interrupt(vm)?;
+            let Some(part) = exchange.borrow_mut()() else { continue };
+            return match part {
+                Part::Head(head) => json::to_python(&serde_json::json!(head), vm),
+                Part::Chunk(bytes) => Ok(vm.ctx.new_bytes(bytes).into()),
+                Part::End => Ok(vm.ctx.none()),
+                Part::Failed(failure) => {
+                    // In a browser, an interrupt ends a wait as a failure does.
+                    check_interrupt(vm)?;
+                    json::to_python(&serde_json::json!(failure), vm)
                 }
-            }
-        });
-        Ok(vm.new_pyobj((download.length, read)))
+            };
+        };
+        Ok(vm.new_function("next_part", next_part).into())
+    }
+
+    #[pyfunction]
+    fn site_url() -> Option<String> {
+        Session::current().host.site_url()
     }
 
     #[pyfunction]
     fn list_folder(path: String, vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
         let entries = Session::current().host.list_folder(&path).map_err(|error| os_error(error, vm))?;
         Ok(entries.into_iter().map(|entry| vm.new_pyobj((entry.name, entry.size))).collect())
-    }
-
-    #[pyfunction]
-    fn read_file(path: String, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
-        Session::current().host.read_file(&path).map_err(|error| os_error(error, vm))
     }
 
     #[pyfunction]

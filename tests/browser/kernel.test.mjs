@@ -175,11 +175,39 @@ for (const build of ["jspi", "plain"]) {
       assert.equal(await kernel.value("open('/tmp/got').read()"), "'from the site'");
     });
 
-    test("urllib downloads, and says what it cannot do", async () => {
+    test("urllib and requests download, and tell a refusal from a server out of reach", async () => {
       const url = `'${served}served.txt'`;
       const both = `urlopen(${url}).read(), open(urlretrieve(${url})[0]).read()`;
       assert.equal(await kernel.value(`from urllib.request import *\n${both}`), "(b'from the site', 'from the site')");
-      assert.match((await kernel.execute(`urlopen(${url}, b'posted')`)).error.evalue, /only a GET/);
+      const statuses = `[(r.status_code, r.text) for r in map(requests.get, [${url}, '${served}gone.txt'])]`;
+      assert.equal(await kernel.value(`import requests\n${statuses}`), "[(200, 'from the site'), (404, '')]");
+      // To a browser this is another origin, and the server sends no CORS header.
+      const refused = await kernel.execute(`requests.get(${url.replace("127.0.0.1", "localhost")})`);
+      assert.match(`${refused.error.ename}: ${refused.error.evalue}`, /^ConnectionError.*CORS.*Upload/);
+    });
+
+    test("a file of any size behaves like bytes in memory, and takes no wasm memory", async () => {
+      const random = `
+import io, random
+draw, model = random.Random(1), io.BytesIO()
+with open('/tmp/paged', 'w+b', 0) as file:
+    for _ in range(60):
+        place, size = draw.randrange(3) * 2**20 + draw.randrange(99), draw.choice([1, 70, 2**20 + 5])
+        place, data, action = max(place - 50, 0), bytes([draw.randrange(1, 256)]) * size, draw.randrange(3)
+        file.seek(place), model.seek(place)
+        if action == 0:
+            file.write(data), model.write(data)
+        elif action == 1:
+            file.truncate(place)
+            model = io.BytesIO(model.getvalue()[:place].ljust(place, bytes(1)))
+        else:
+            assert file.read(size) == model.read(size)
+open('/tmp/paged', 'rb').read() == model.getvalue()`;
+      assert.equal(await kernel.value(random), "True");
+      const huge = "with open('/tmp/huge', 'w+b') as f:\n  f.seek(5 << 30), f.write(b'end'), f.seek(-4, 2)\n  end = f.read()";
+      assert.equal(await kernel.value(`${huge}\nend`), "b'\\x00end'");
+      const { error } = await kernel.execute("open('/tmp/huge', 'rb').read()");
+      assert.match(`${error.ename}: ${error.evalue}`, /^MemoryError.*in parts.*4 GiB/);
     });
 
     test("deep recursion is an error", async () => {

@@ -25,9 +25,9 @@ const COMMON: &str = "
     _ast_unparse _colorize _compat_pickle _opcode_metadata _pydatetime _strptime _weakrefset annotationlib ast base64
     bisect bz2 calendar codeop compression contextvars copy csv dataclasses datetime dis encodings.cp1252
     encodings.cp437 encodings.idna encodings.raw_unicode_escape encodings.unicode_escape encodings.utf_16
-    encodings.utf_8_sig fnmatch fractions glob gzip hashlib heapq importlib inspect json locale logging lzma ntpath
-    opcode pathlib pickle pkgutil pprint random re shutil signal statistics string struct tarfile tempfile textwrap
-    threading timeit token tokenize traceback typing weakref zipfile";
+    encodings.utf_8_sig fnmatch fractions glob gzip hashlib heapq html importlib inspect ipaddress json locale
+    logging lzma ntpath opcode pathlib pickle pkgutil pprint random re shutil signal statistics string struct tarfile
+    tempfile textwrap threading timeit token tokenize traceback typing urllib weakref zipfile";
 
 /// These need a desktop or other processes.
 const LEFT_OUT: &str = "ensurepip tkinter venv";
@@ -39,6 +39,9 @@ const LATER_FACES: &str = "
     mxnet.ndarray.sparse mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol mxnet.test_utils
     pandas";
 
+/// Downloads, pip, shell commands and pools.
+const SYSTEM_FACES: &str = "_gradbook_http _gradbook_pip _gradbook_pools _gradbook_shell pip requests";
+
 /// None for a standard module that is not shipped.
 pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
     let tiers = [(AT_START, Some(STARTUP)), (COMMON, Some("common")), (LEFT_OUT, None)];
@@ -46,7 +49,12 @@ pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
 }
 
 pub fn bundle_of_face(path: &str) -> &'static str {
-    if includes(LATER_FACES, &path.replace('/', ".")) { "faces" } else { STARTUP }
+    let module = path.replace('/', ".");
+    match (includes(SYSTEM_FACES, &module), includes(LATER_FACES, &module)) {
+        (true, _) => "system",
+        (false, true) => "faces",
+        (false, false) => STARTUP,
+    }
 }
 
 fn includes(names: &str, module: &str) -> bool {

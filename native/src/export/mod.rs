@@ -1,5 +1,6 @@
 //! `gradbook export`: the page, the user's files and a `site.json` that lists them, as a static site.
 
+mod mirror;
 mod references;
 mod site_folder;
 
@@ -38,6 +39,7 @@ pub fn export(arguments: &ExportArguments) -> Result<()> {
         .retain(|(path, file)| !is_notebook(file) || read_notebook(file).map_err(|error| skip(path, &error)).is_ok());
     let notebooks = sources.iter().filter(|(_, file)| is_notebook(file)).count();
     ensure!(notebooks > 0, "{}: it holds no notebook that can be read", cannot_export());
+    let recorded = mirror::chosen(arguments, &sources)?;
 
     for path in page.paths() {
         site.write(&path, &page.read(&path).with_context(|| format!("cannot read the page's {path}"))?)?;
@@ -59,10 +61,18 @@ pub fn export(arguments: &ExportArguments) -> Result<()> {
     let others = files.len().saturating_sub(notebooks);
     description["title"] = arguments.title.clone().unwrap_or(title).into();
     description["files"] = files.into();
+    if mirror::is_wanted(arguments) {
+        description["mirror"] = mirror::INDEX.into();
+    }
+    if let Some(url) = &arguments.index_url {
+        description["pip"] = json!({"index-url": url});
+    }
     site.write("site.json", format!("{description:#}\n").as_bytes())?;
     // Without it, GitHub Pages leaves out every name that starts with an underscore.
     site.write(".nojekyll", b"")?;
     site.finish()?;
+    // Last, so that the site is whole if this fails or is interrupted.
+    mirror::fill(arguments, &sources, &recorded)?;
     let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (notebooks, others) = (count(notebooks, "notebook"), count(others, "other file"));
     Ok(writeln!(io::stdout(), "Exported {notebooks} and {others} to {}", arguments.site.display())?)

@@ -11,7 +11,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use gradbook_python::{Download, Host, Kernel, Output, Stream};
+use gradbook_python::http::{Exchange, Request};
+use gradbook_python::{Host, Kernel, Output, Stream};
 use serde_json::Value;
 
 use crate::arguments::Devices;
@@ -184,7 +185,7 @@ impl Host for RelayHost {
         std::mem::take(&mut lock(&self.relay.control).flagged)
     }
 
-    fn open_url(&self, url: &str) -> io::Result<Download> {
-        self.process.open_url(url)
+    fn request(&self, request: Request) -> Exchange {
+        self.process.request(request)
     }
 }

@@ -12,7 +12,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
-use gradbook_python::{Download, Host, Kernel, Output, Stream};
+use gradbook_python::http::{Exchange, Request};
+use gradbook_python::{Host, Kernel, Output, Stream};
 use serde_json::Value;
 
 use crate::arguments::Devices;
@@ -118,7 +119,7 @@ impl Host for TerminalHost {
         self.0.process.sleep(duration);
     }
 
-    fn open_url(&self, url: &str) -> io::Result<Download> {
-        self.0.process.open_url(url)
+    fn request(&self, request: Request) -> Exchange {
+        self.0.process.request(request)
     }
 }

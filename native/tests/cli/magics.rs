@@ -88,10 +88,8 @@ fn python_that_looks_like_a_magic_is_left_alone() {
 #[test]
 fn what_is_not_supported_says_so_before_anything_runs() {
     for (cell, message) in [
-        ("print(1)\n!pip install x", "line 2: shell commands are not supported"),
-        ("print(1)\nfiles = !ls", "shell commands are not supported"),
         ("%load_ext x", "this magic is not supported: %load_ext x"),
-        ("%%bash\nls", "this magic is not supported: %%bash"),
+        ("%%ruby\n1", "this magic is not supported: %%ruby"),
         ("print(1)\n%%time\n2", "must be the first line"),
         ("%%time\n", "needs code to time"),
         ("%timeit -o print(1)", "-n LOOPS and -r RUNS"),

@@ -15,7 +15,7 @@ if sys.platform == "wasi":
     _gradbook_sandbox.attach_to_cells()
 
 from .cells import execute_cell  # noqa: E402  These import a face.
-from .programs import finish_program, load_program, run_script, start  # noqa: E402
+from .programs import finish_program, load_program, run_like_python, run_script, start  # noqa: E402
 from .queries import answer  # noqa: E402
 
-__all__ = ["answer", "execute_cell", "finish_program", "load_program", "run_script", "start"]
+__all__ = ["answer", "execute_cell", "finish_program", "load_program", "run_like_python", "run_script", "start"]

@@ -75,7 +75,14 @@ def compile_with_magics(lines: list[str], filename: str) -> tuple[CodeType, Code
         number = error.lineno or 0
         if source.lstrip().startswith("%%"):
             lines = magics.rewrite_cell(lines, filename)
-        elif 1 <= number <= len(lines) and (python := magics.rewrite_line(lines[number - 1], filename, number)):
-            lines = [*lines[: number - 1], python, *lines[number:]]
-        else:
+            continue
+        if not 1 <= number <= len(lines):
             raise error
+        # A final backslash joins the next line to a command.
+        last = number
+        while last < len(lines) and lines[last - 1].endswith("\\\n"):
+            last += 1
+        joined = "".join(lines[number - 1 : last]).replace("\\\n", " ")
+        if not (python := magics.rewrite_line(joined, filename, number)):
+            raise error
+        lines = [*lines[: number - 1], python, *["\n"] * (last - number), *lines[last:]]

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 HIDDEN_FILES = ("<runner>/", "<gradbook>/", "_frozen_importlib", "<frozen importlib")
 TIMING_FILE = "<runner>/_gradbook_runner/timing.py"
 INTERRUPTED = 130
+MEMORY_ADVICE = (
+    "A browser gives Python 4 GiB, and one array or string at most 2 GiB. Use a smaller batch or fewer examples, "
+    "`del` what you no longer need, restart the kernel, or run the notebook natively with `gradbook notebook`."
+)
 
 
 def run_guarded(action: Callable[[], object]) -> int | None:
@@ -38,6 +42,8 @@ def run_callbacks() -> None:
 def report(error: BaseException) -> int:
     if isinstance(error, SystemExit):
         return report_exit(error)
+    if isinstance(error, MemoryError) and sys.platform == "wasi":
+        error.args = (f"{str(error).removesuffix(MEMORY_ADVICE).rstrip('. ') or 'out of memory'}. {MEMORY_ADVICE}",)
     sys.last_exc = sys.last_value = error  # type: ignore[attr-defined, unused-ignore]
     sys.last_type, sys.last_traceback = type(error), error.__traceback__
     hook = excepthook if _gradbook_host.in_notebook else sys.excepthook

@@ -6,7 +6,10 @@ import re
 
 from .cells import UsageError
 
-NAMES = ("%time", "%timeit", "%matplotlib", "%%time", "%%timeit")
+# _gradbook_shell/magics.py carries these out.
+SHELL_LINES = ("%pip", "%cd", "%pwd", "%env", "%ls", "%cat", "%mkdir", "%cp", "%mv", "%rm")
+SHELL_CELLS = ("%%bash", "%%sh", "%%writefile")
+NAMES = ("%time", "%timeit", "%matplotlib", *SHELL_LINES, "%%time", "%%timeit", *SHELL_CELLS)
 
 LINE = re.compile(r"(?P<indent>\s*)(?P<target>[^=%!?#'\"]+=\s*)?(?P<command>[%!].*?)\s*")
 HELP = re.compile(r"(?P<indent>\s*)(?P<before>\?{0,2})(?P<path>[^\s?#]+)(?P<after>\?{0,2})\s*(?:#.*)?\s*")
@@ -15,12 +18,14 @@ TIMEIT_OPTION = re.compile(r"-([nr])\s*(\d+)(?:\s+|\Z)")
 
 def call(module: str, function: str, *arguments: object, scope: bool = False) -> str:
     listed = [*map(repr, arguments), *(["globals()", "locals()"] if scope else [])]
-    return f"__import__('{__package__}.{module}', fromlist=['_']).{function}({', '.join(listed)})"
+    module = module if "." in module else f"{__package__}.{module}"
+    return f"__import__('{module}', fromlist=['_']).{function}({', '.join(listed)})"
 
 
 def rewrite_line(line: str, filename: str, number: int) -> str | None:
     """Python for a line that Python rejected, or None if the line is no magic."""
-    if (asked := HELP.fullmatch(line)) and (marks := asked["before"] + asked["after"]):
+    is_command = line.lstrip().startswith("!")
+    if not is_command and (asked := HELP.fullmatch(line)) and (marks := asked["before"] + asked["after"]):
         return f"{asked['indent']}{call('inspection', 'show_help', asked['path'], len(marks) > 1)}\n"
     parts = LINE.fullmatch(line)
     if not parts:
@@ -37,7 +42,10 @@ def rewrite_line(line: str, filename: str, number: int) -> str | None:
             "timing", "time_often", "", required(name, statement, number), *options, filename, number, scope=True
         )
     elif name.startswith("!"):
-        raise UsageError(f"line {number}: shell commands are not supported: {command}")
+        captured = bool(parts["target"]) or command.startswith("!!")
+        python = call("_gradbook_shell.magics", "run_command", command.lstrip("!"), captured, scope=True)
+    elif name in SHELL_LINES:
+        python = call("_gradbook_shell.magics", "run_line", name[1:], rest, scope=True)
     elif name in NAMES and name.startswith("%%"):
         raise UsageError(f"line {number}: {name} must be the first line of its cell")
     else:
@@ -60,6 +68,8 @@ def rewrite_cell(lines: list[str], filename: str) -> list[str]:
         python = call(
             "timing", "time_often", setup, required(name, body, number), *options, filename, number + 1, scope=True
         )
+    elif name in SHELL_CELLS:
+        python = call("_gradbook_shell.magics", "run_cell", name[2:], rest, body.removesuffix("\n"), scope=True)
     else:
         raise unsupported(lines[first].strip(), number)
     return [*lines[:first], python + "\n"]
@@ -87,5 +97,5 @@ def timeit_options(text: str, number: int) -> tuple[tuple[int | None, int], str]
 
 
 def unsupported(command: str, number: int) -> UsageError:
-    supported = "%time, %%time, %timeit, %%timeit and %matplotlib inline"
+    supported = ", ".join(NAMES).replace("%matplotlib", "%matplotlib inline")
     return UsageError(f"line {number}: this magic is not supported: {command}. gradbook has {supported}")

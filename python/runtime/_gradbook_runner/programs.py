@@ -13,7 +13,7 @@ import time
 import _gradbook_host
 import _gradbook_system
 
-from . import amendments, failures, prompts, streams
+from . import amendments, failures, packages, prompts, streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,8 @@ else:
 def start(folder: str | None) -> None:
     streams.install()
     prompts.install()
-    amendments.after_import("urllib.request", amend_urllib)
+    amendments.install()
+    packages.install()
     time.sleep = _gradbook_system.sleep  # type: ignore[assignment]
     sys.excepthook = sys.__excepthook__ = failures.excepthook
     for name in ("exit", "quit"):
@@ -37,12 +38,6 @@ def start(folder: str | None) -> None:
     sys.argv = [""]
     sys.path.insert(0, "")
     replace_main()
-
-
-def amend_urllib(module: object) -> None:
-    from . import urls
-
-    urls.amend(module)
 
 
 def replace_main() -> ModuleType:
@@ -79,6 +74,28 @@ def run_script(source: bytes) -> int | None:
     return failures.run_guarded(
         lambda: exec(compile(source, namespace["__file__"], "exec", dont_inherit=True), namespace)
     )
+
+
+def run_like_python(words: list[str]) -> int:
+    """Run `-c CODE`, `-m MODULE` or a file, with its arguments, and give an exit status."""
+    while words[:1] == ["-u"]:  # Output is never buffered.
+        words = words[1:]
+    if words and not words[0].startswith("-"):
+        source = load_program(words, is_notebook=False)
+        return 2 if source is None else run_script(source) or 0
+    if len(words) < 2 or words[0] not in ("-c", "-m"):
+        print("gradbook: expected -c CODE, -m MODULE or a file", file=sys.stderr)
+        return 2
+    option, program, *arguments = words
+    sys.argv, _gradbook_host.in_notebook = [option, *arguments], False
+    if option == "-c":
+        namespace = sys.modules["__main__"].__dict__
+        return (
+            failures.run_guarded(lambda: exec(compile(program, "<string>", "exec", dont_inherit=True), namespace)) or 0
+        )
+    import runpy
+
+    return failures.run_guarded(lambda: runpy.run_module(program, run_name="__main__", alter_sys=True)) or 0
 
 
 def finish_program() -> None:

@@ -1,6 +1,6 @@
 """What the standard library expects of an operating system, for wasm, where there is none.
 
-Files live in memory. Nothing here may import `os` or `io`, which are built on it.
+Files live in the worker's memory, outside wasm's. Nothing here may import `os` or `io`, which are built on it.
 """
 
 import _io

@@ -91,28 +91,21 @@ def read(fd: int, length: int, /) -> bytes:
         raise failure("EISDIR")
     if not isinstance(file.node, File):
         return b""
-    chunk = bytes(file.node.data()[file.position : file.position + length])
+    chunk = file.node.contents().read(file.position, length)
     file.position += len(chunk)
     return chunk
 
 
 def write(fd: int, data: ReadableBuffer, /) -> int:
     file = opened(fd, O_RDONLY)
-    node, chunk = file.node, memoryview(data).tobytes()
+    node, length = file.node, memoryview(data).nbytes
     if isinstance(node, Device) and node.stream:
-        _gradbook_system.write(node.stream, chunk)
-    elif isinstance(node, File) and chunk:
-        contents = node.data()
-        start = len(contents) if file.flags & O_APPEND else file.position
-        if start > len(contents):
-            node.resize(start)
-        file.position = start + len(chunk)
-        if start == len(contents):
-            contents.extend(chunk)
-        else:
-            contents[start : file.position] = chunk
+        _gradbook_system.write(node.stream, data)
+    elif isinstance(node, File) and length:
+        start = node.size() if file.flags & O_APPEND else file.position
+        file.position = start + node.contents().write(start, data)
         node.touch()
-    return len(chunk)
+    return length
 
 
 def lseek(fd: int, position: int, whence: int, /) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _io
-import sys
 
 from . import descriptors
 from .descriptors import O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY
@@ -21,6 +20,8 @@ if TYPE_CHECKING:
 
     type Opener = Callable[[Any, int], int]
 
+# Not `sys.maxsize`, which is less than a file can hold.
+TO_THE_END = 2**62
 CREATION_FLAGS = {"r": 0, "w": O_CREAT | O_TRUNC, "x": O_CREAT | O_EXCL, "a": O_CREAT | O_APPEND}
 
 
@@ -80,7 +81,7 @@ class FileIO(_io._RawIOBase):
     def read(self, size: int | None = -1) -> bytes:
         if not self.readable():
             raise _io.UnsupportedOperation("File not open for reading")
-        return descriptors.read(self.fileno(), sys.maxsize if size is None or size < 0 else size)
+        return descriptors.read(self.fileno(), TO_THE_END if size is None or size < 0 else size)
 
     def readall(self) -> bytes:
         return self.read()

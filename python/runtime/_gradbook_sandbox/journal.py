@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 def report(unfinished: Container[Node] = ()) -> None:
     """Report every change, but for the files in `unfinished`."""
-    changes: list[tuple[str, bytearray | Literal[True] | None]] = []
+    changes: list[tuple[str, _gradbook_worker.Contents | Literal[True] | None]] = []
     for path in list(changed_paths):
         node = node_or_none(path)
         if node in unfinished:
             continue
         del changed_paths[path]
         if path.startswith(f"{HOME}/"):
-            changes.append((path, node.data() if isinstance(node, File) else isinstance(node, Folder) or None))
+            changes.append((path, node.contents() if isinstance(node, File) else isinstance(node, Folder) or None))
     if changes:
         _gradbook_worker.report_file_changes(changes)

@@ -1,4 +1,4 @@
-"""The in-memory file system. What the Host provides is copied in on first use."""
+"""The tree of files, which starts as a lazy copy of what the Host provides. The Host holds each file's contents."""
 
 from __future__ import annotations
 
@@ -52,22 +52,21 @@ class File(Node):
     def __init__(self, permissions: int, origin: tuple[str, int] | None = None) -> None:
         super().__init__(S_IFREG | permissions)
         self._origin = origin  # The Host's path and size, until the contents are fetched.
-        self._data = bytearray()
+        self._contents: _gradbook_worker.Contents | None = None
 
     def size(self) -> int:
-        return self._origin[1] if self._origin else len(self._data)
+        return self._origin[1] if self._origin else self.contents().size()
 
-    def data(self) -> bytearray:
-        if self._origin:
-            self._data, self._origin = bytearray(_gradbook_system.read_file(self._origin[0])), None
-        return self._data
+    def contents(self) -> _gradbook_worker.Contents:
+        if self._contents is None:
+            self._contents = _gradbook_worker.hold_contents(self._origin[0] if self._origin else None)
+            self._origin = None
+        return self._contents
 
     def resize(self, length: int) -> None:
         if length == 0:
             self._origin = None
-        data = self.data()
-        del data[length:]
-        data.extend(bytes(length - len(data)))
+        self.contents().resize(length)
         self.touch()
 
     def touch(self) -> None:
@@ -104,7 +103,7 @@ def note_arrival(node: Node, path: str) -> None:
     node.path = path
     changed_paths[path] = None
     if isinstance(node, File):
-        node.data()
+        node.contents()
     elif isinstance(node, Folder):
         for name, child in node.entries().items():
             note_arrival(child, f"{path}/{name}")

@@ -36,6 +36,9 @@ fn poll(vm: &VirtualMachine) -> PyResult<()> {
     if !in_sandbox && Session::current().host.take_interrupt() {
         return Err(vm.new_exception_empty(vm.ctx.exceptions.keyboard_interrupt.to_owned()));
     }
+    if !in_sandbox && super::headroom::has_run_low() {
+        return Err(vm.new_memory_error("the kernel's memory is nearly full".to_owned()));
+    }
     Ok(())
 }
 

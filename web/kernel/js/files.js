@@ -1,4 +1,4 @@
-// The files that the page provides. Python's in-memory file system copies them in as it uses them.
+// The files that the page provides. Python's file system takes them in as it uses them.
 
 import { then } from "./network.js";
 
@@ -76,11 +76,13 @@ export class ProvidedFiles {
     return then(this.#network.get(`${url}?list`), (json) => [...JSON.parse(new TextDecoder().decode(json)), ...given]);
   }
 
-  /** @param {string} path */
+  /**
+   * @param {string} path
+   * @returns {import("./network.js").Awaitable<Uint8Array | Blob>}
+   */
   read(path) {
     const item = this.#find(path);
-    if (item instanceof Uint8Array) return item;
-    if (item instanceof Blob) return new Uint8Array(new FileReaderSync().readAsArrayBuffer(item));
+    if (item instanceof Uint8Array || item instanceof Blob) return item;
     const url = item && "url" in item ? item.url : this.#mountedUrl(path);
     if (!url) throw new Error(`${path} has been removed`);
     return this.#network.get(url);

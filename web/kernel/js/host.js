@@ -1,5 +1,7 @@
 // What src/worker_host.rs calls. Only a build that can wait may be given promises.
 
+import { FileContents } from "./contents.js";
+import { blockingExchange, waitingExchange } from "./exchange.js";
 import { then } from "./network.js";
 import { flush, send, sendText } from "./outbox.js";
 
@@ -30,10 +32,12 @@ export class Host {
    * @param {import("./library.js").Library} parts.library
    * @param {(cause: unknown) => void} parts.die
    * @param {Int32Array} [parts.stopFlag]
+   * @param {string} [parts.site]
    */
   constructor(parts) {
     this.#parts = parts;
     this.die = parts.die;
+    this.siteUrl = parts.site;
   }
 
   interrupt() {
@@ -100,12 +104,14 @@ export class Host {
     });
   }
 
-  /** @param {string} url */
-  openUrl(url) {
-    return then(this.#interruptible(this.#parts.network.open(url)), ({ length, read }) => ({
-      length,
-      read: () => this.#interruptible(read()),
-    }));
+  /**
+   * @param {string} json
+   * @param {import("./exchange.js").Body} body
+   */
+  request(json, body) {
+    flush();
+    const { next, abandon } = (this.#parts.canWait ? waitingExchange : blockingExchange)(JSON.parse(json), body);
+    return { next: () => this.#interruptible(next()), abandon };
   }
 
   /** @param {string} path */
@@ -113,9 +119,10 @@ export class Host {
     return then(this.#parts.files.list(path), (entries) => JSON.stringify(entries));
   }
 
-  /** @param {string} path */
-  readFile(path) {
-    return this.#interruptible(this.#parts.files.read(path));
+  /** @param {string} [path] */
+  holdContents(path) {
+    if (path === undefined) return new FileContents();
+    return then(this.#interruptible(this.#parts.files.read(path)), (given) => new FileContents(given));
   }
 
   /** @param {string} entry */
@@ -128,10 +135,10 @@ export class Host {
     return changes.length > 0 ? JSON.stringify(changes) : undefined;
   }
 
-  /** @param {[path: string, kind: string, data: Uint8Array<ArrayBuffer> | undefined][]} rows */
+  /** @param {[path: string, kind: string, contents: FileContents | undefined][]} rows */
   reportFileChanges(rows) {
-    const changes = rows.map(([path, kind, data]) => (data ? { path, kind, data } : { path, kind }));
-    const buffers = rows.flatMap(([, , data]) => (data ? [data.buffer] : []));
+    const changes = rows.map(([path, kind, file]) => ({ path, kind, ...(file && { data: file.snapshot() }) }));
+    const buffers = changes.flatMap(({ data }) => (data instanceof Uint8Array ? [data.buffer] : []));
     send({ type: "files", changes }, buffers);
   }
 

@@ -1,4 +1,4 @@
-// HTTP GET for the kernel: by promises where Python can wait for one, and blocking where it cannot.
+// HTTP GET for the kernel's own files and the page's: by promises where Python can wait for one, and blocking where it cannot.
 
 /**
  * @template T
@@ -6,12 +6,7 @@
  */
 
 /**
- * @typedef {object} Body
- * @property {number | undefined} length In bytes, if it is known.
- * @property {() => Awaitable<Uint8Array | undefined>} read Undefined at the end.
- *
  * @typedef {object} Network
- * @property {(url: string | URL) => Awaitable<Body>} open
  * @property {(url: string | URL) => Awaitable<Uint8Array>} get
  */
 
@@ -40,13 +35,6 @@ const refused = (url, status) => new Error(`${url} gave HTTP status ${status}`);
 
 /** @type {Network} */
 export const waitingNetwork = {
-  async open(url) {
-    const response = await fetchOk(url);
-    const reader = response.body?.getReader();
-    // The header counts the bytes before they are decompressed.
-    const length = response.headers.has("content-encoding") ? null : response.headers.get("content-length");
-    return { length: length === null ? undefined : Number(length), read: async () => (await reader?.read())?.value };
-  },
   get: async (url) => new Uint8Array(await (await fetchOk(url)).arrayBuffer()),
 };
 
@@ -65,10 +53,4 @@ function getBlocking(url) {
 }
 
 /** @type {Network} */
-export const blockingNetwork = {
-  open(url) {
-    const chunks = [getBlocking(url)];
-    return { length: chunks[0].length, read: () => chunks.pop() };
-  },
-  get: getBlocking,
-};
+export const blockingNetwork = { get: getBlocking };

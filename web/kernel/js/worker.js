@@ -15,6 +15,7 @@ import { send } from "./outbox.js";
  * @property {Record<string, import("./files.js").Contents | null>} [files]
  * @property {import("./files.js").Mount[]} [mounts]
  * @property {string} [cwd]
+ * @property {string} [site] The address of a site.json, for its mirror and pip's settings.
  * @property {boolean} [plain] Use the plain build even where the other would load.
  * @property {Record<string, string>} [urls] Where the kernel's own files are, if they are not beside this script.
  * @property {Int32Array} [stopFlag] In shared memory. Setting it interrupts even a build that takes no messages as it runs.
@@ -23,6 +24,9 @@ import { send } from "./outbox.js";
  */
 
 const HOME = "/home/user";
+const OUT_OF_MEMORY =
+  "the kernel ran out of memory: a browser gives it 4 GiB. " +
+  "Use less data at once, or run the notebook with `gradbook notebook`";
 const QUERIES = ["complete", "inspect", "variables", "get_value", "set_values"];
 
 /** @type {ProvidedFiles | undefined} Set as soon as a start is asked for. */
@@ -46,7 +50,7 @@ function die(cause) {
   const message = cause instanceof Error ? cause.message : String(cause);
   // A panic has told its reason before it traps. Rust's only silent trap is a failed allocation.
   const isSilentTrap = cause instanceof WebAssembly.RuntimeError && message.includes("unreachable");
-  send({ type: "fatal", message: isSilentTrap ? "the kernel ran out of memory" : message });
+  send({ type: "fatal", message: isSilentTrap ? OUT_OF_MEMORY : message });
 }
 
 /** @param {() => Promise<void>} job */
@@ -55,7 +59,8 @@ function enqueue(job) {
 }
 
 /** @param {Start} request */
-function start({ device = "auto", gpus, files: given = {}, mounts = [], cwd = HOME, plain = false, urls, stopFlag }) {
+function start(request) {
+  const { device = "auto", gpus, files: given = {}, mounts = [], cwd = HOME, plain, urls, stopFlag, site } = request;
   if (gpus !== undefined && !(Number.isInteger(gpus) && gpus >= 0 && gpus < 2 ** 31)) {
     throw new Error(`gpus must be a count, not ${gpus}`);
   }
@@ -66,7 +71,7 @@ function start({ device = "auto", gpus, files: given = {}, mounts = [], cwd = HO
   const provided = (files = new ProvidedFiles({ files: given, mounts, cwd }, network));
   enqueue(async () => {
     const { kernel, library } = await load(build, (loaded, total) => send({ type: "progress", loaded, total }));
-    const host = new Host({ canWait, network, files: provided, library, die, stopFlag });
+    const host = new Host({ canWait, network, files: provided, library, die, stopFlag, site });
     const status = JSON.parse(await kernel.start(host, String(device), gpus, String(cwd)));
     started = { kernel, host };
     send({ type: "ready", ...status, build, can_wait: canWait });

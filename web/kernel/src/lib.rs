@@ -2,6 +2,8 @@
 #![cfg(target_arch = "wasm32")]
 #![cfg_attr(feature = "jspi", allow(deprecated, reason = "wasm-bindgen marks its JSPI support as experimental"))]
 
+mod contents;
+mod exchange;
 mod waiting;
 mod worker_host;
 

@@ -1,15 +1,18 @@
 //! The [`Host`] of a web worker, over the object that js/host.js makes.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io;
 use std::time::Duration;
 
-use gradbook_python::{Download, FileChange, FolderEntry, Host, Output, Stream};
+use gradbook_python::http::{Exchange, Request};
+use gradbook_python::{Contents, FileChange, FolderEntry, Host, Output, Stream};
 use js_sys::{Array, Date, Uint8Array};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
+use crate::contents::JsContents;
+use crate::exchange::JsExchange;
 use crate::waiting::settle;
 
 /// How often running code gives way to the page's messages.
@@ -35,25 +38,20 @@ extern "C" {
     fn pause(this: &JsHost) -> JsValue;
     #[wasm_bindgen(method, js_name = takeInterrupt)]
     fn take_interrupt(this: &JsHost) -> bool;
-    #[wasm_bindgen(method, catch, js_name = openUrl)]
-    fn open_url(this: &JsHost, url: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method)]
+    fn request(this: &JsHost, json: &str, body: Option<Uint8Array>) -> JsExchange;
+    #[wasm_bindgen(method, getter, js_name = siteUrl)]
+    fn site_url(this: &JsHost) -> Option<String>;
     #[wasm_bindgen(method, catch, js_name = listFolder)]
     fn list_folder(this: &JsHost, path: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = readFile)]
-    fn read_file(this: &JsHost, path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = holdContents)]
+    fn hold_contents(this: &JsHost, path: Option<&str>) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readLibrary)]
     fn read_library(this: &JsHost, entry: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, js_name = takeFileChanges)]
     fn take_file_changes(this: &JsHost) -> Option<String>;
     #[wasm_bindgen(method, js_name = reportFileChanges)]
     fn report_file_changes(this: &JsHost, rows: &Array);
-
-    /// `Body` in js/network.js.
-    type JsBody;
-    #[wasm_bindgen(method, getter)]
-    fn length(this: &JsBody) -> Option<f64>;
-    #[wasm_bindgen(method, catch)]
-    fn read(this: &JsBody) -> Result<JsValue, JsValue>;
 }
 
 thread_local! {
@@ -72,7 +70,7 @@ pub fn report_panics_to(host: JsHost) {
 }
 
 /// Waits for a call's result. Everything that js/ throws or rejects with is an `Error`.
-fn wait(call: Result<JsValue, JsValue>) -> io::Result<JsValue> {
+pub fn wait(call: Result<JsValue, JsValue>) -> io::Result<JsValue> {
     call.and_then(settle).map_err(|thrown| {
         // An interrupt ends a wait in this way, and the next check must see it.
         LAST_PAUSE.set(0.0);
@@ -80,7 +78,7 @@ fn wait(call: Result<JsValue, JsValue>) -> io::Result<JsValue> {
     })
 }
 
-/// A file may be larger than the memory that is left.
+/// An entry may be larger than the memory that is left.
 fn copy_in(array: JsValue) -> io::Result<Vec<u8>> {
     let array: Uint8Array = array.unchecked_into();
     let mut bytes = Vec::new();
@@ -135,10 +133,12 @@ impl Host for WorkerHost {
         self.0.take_interrupt()
     }
 
-    fn open_url(&self, url: &str) -> io::Result<Download> {
-        let body: JsBody = wait(self.0.open_url(url))?.unchecked_into();
-        let length = body.length().map(|length| length as u64);
-        Ok(Download { length, body: Box::new(BodyReader { body, unread: VecDeque::new() }) })
+    fn request(&self, request: Request) -> Exchange {
+        self.0.request(&json!(request).to_string(), request.body.as_deref().map(Uint8Array::from)).into_parts()
+    }
+
+    fn site_url(&self) -> Option<String> {
+        self.0.site_url()
     }
 
     fn list_folder(&self, path: &str) -> io::Result<Vec<FolderEntry>> {
@@ -147,8 +147,8 @@ impl Host for WorkerHost {
         Ok(entries.into_iter().map(|(name, size)| FolderEntry { name, size }).collect())
     }
 
-    fn read_file(&self, path: &str) -> io::Result<Vec<u8>> {
-        copy_in(wait(self.0.read_file(path))?)
+    fn hold_contents(&self, path: Option<&str>) -> io::Result<Box<dyn Contents>> {
+        Ok(Box::new(wait(self.0.hold_contents(path))?.unchecked_into::<JsContents>()))
     }
 
     fn take_file_changes(&self) -> Vec<(String, FileChange<u64>)> {
@@ -162,10 +162,13 @@ impl Host for WorkerHost {
         rows.into_iter().map(|(path, kind, size)| (path, change(&kind, size))).collect()
     }
 
-    fn report_file_changes(&self, changes: &[(String, FileChange<&[u8]>)]) {
+    fn report_file_changes(&self, changes: &[(String, FileChange<&dyn Contents>)]) {
         let rows = changes.iter().map(|(path, change)| {
             let (kind, data) = match change {
-                FileChange::File(bytes) => ("file", Uint8Array::from(*bytes).into()),
+                FileChange::File(contents) => {
+                    let contents: &JsContents = (*contents as &dyn Any).downcast_ref().expect("this host made it");
+                    ("file", contents.into())
+                }
                 FileChange::Folder => ("folder", JsValue::UNDEFINED),
                 FileChange::Removed => ("removed", JsValue::UNDEFINED),
             };
@@ -176,21 +179,5 @@ impl Host for WorkerHost {
 
     fn read_library(&self, entry: &str) -> io::Result<Vec<u8>> {
         copy_in(wait(self.0.read_library(entry))?)
-    }
-}
-
-struct BodyReader {
-    body: JsBody,
-    unread: VecDeque<u8>,
-}
-
-impl Read for BodyReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.unread.is_empty() {
-            let chunk = wait(self.body.read())?;
-            let Some(chunk) = chunk.dyn_ref::<Uint8Array>() else { break };
-            self.unread = chunk.to_vec().into();
-        }
-        self.unread.read(buffer)
     }
 }

@@ -27,6 +27,11 @@ def repository_url(path: str) -> str:
     return f"{os.environ.get('MXNET_GLUON_REPO', _REPOSITORY).rstrip('/')}/{path}"
 
 
+def note_repository_file(name: str, path: str) -> None:
+    """A page has no system packages or settings, so a recording export keeps `path` under the usual address."""
+    _gradbook_host.note_local_copy(_REPOSITORY + name, path)
+
+
 def sha1_of(path: Any) -> str:
     import hashlib
 

@@ -70,7 +70,8 @@ export class WorkerConnection extends Connection {
         const given = (await this.#news()).map(({ path, kind, data, url, size }) => {
           return [path, kind === "folder" ? null : (data ?? { url, size })];
         });
-        message = { ...message, files: Object.fromEntries(given), cwd: (HOME + this.#folder).replace(/\/$/, "") };
+        const site = new URL("site.json", document.baseURI).href;
+        message = { ...message, site, files: Object.fromEntries(given), cwd: (HOME + this.#folder).replace(/\/$/, "") };
       } else if (message.type === "execute") {
         const changes = await this.#news();
         if (changes.length > 0) this.#worker.postMessage({ type: "files", changes });

@@ -28,7 +28,7 @@
  */
 
 /** Where Python keeps downloads, which can be fetched again. */
-export const DOWNLOAD_FOLDERS = [".cache", ".mxnet/datasets", ".mxnet/models"];
+export const DOWNLOAD_FOLDERS = [".cache", ".local/share/gradbook/packages", ".mxnet/datasets", ".mxnet/models"];
 
 /** @type {(path: string, other: string) => boolean} */
 export const isWithin = (path, other) => path === other || path.startsWith(`${other}/`);

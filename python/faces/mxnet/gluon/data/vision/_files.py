@@ -7,7 +7,7 @@ import os
 import warnings
 
 import _gradbook
-from mxnet.gluon._downloads import fetch, repository_url
+from mxnet.gluon._downloads import fetch, note_repository_file, repository_url
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,13 +61,16 @@ def _first_sound[T](paths: list[str], read: Callable[[str], T]) -> T | None:
 
 def idx_array(dataset: str, name: str, root: str) -> _gradbook.Array:
     """The array in one of MNIST's or Fashion-MNIST's files: from `root`, a system package, or the repository."""
+    published = f"gluon/dataset/{dataset}/{name}"
 
     def read(path: str) -> bytes:
         with open(path, "rb") as file:
-            return _checked(_gradbook.gunzip(file.read()), "sha256", _IDX_SHA256[dataset][name])
+            content = _checked(_gradbook.gunzip(file.read()), "sha256", _IDX_SHA256[dataset][name])
+        note_repository_file(published, path)
+        return content
 
     paths = [os.path.join(folder, name) for folder in (root, *INSTALLED.get(dataset, ()))]
-    content = _first_sound(paths, read) or fetch(repository_url(f"gluon/dataset/{dataset}/{name}"), paths[0], read)
+    content = _first_sound(paths, read) or fetch(repository_url(published), paths[0], read)
     return _gradbook.from_idx(content)
 
 

@@ -1,0 +1,1 @@
+"""Pools and executors for an interpreter with one thread. A task runs in the caller, as it is handed over."""
