@@ -22,7 +22,7 @@ __all__ = """
 
 _LATER = """
     attribute callback contrib executor gluon image initializer io kvstore lr_scheduler metric model module monitor
-    name operator optimizer profiler recordio rnn runtime symbol test_utils
+    name onnx operator optimizer profiler recordio rnn runtime symbol test_utils
 """
 _SHORT = {"init": "initializer", "img": "image", "kv": "kvstore", "mod": "module", "mon": "monitor", "sym": "symbol"}
 _find = _missing_from(__name__, {name: name for name in _LATER.split()} | _SHORT)

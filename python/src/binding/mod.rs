@@ -9,6 +9,7 @@ mod elementwise;
 mod files;
 mod gradients;
 mod nested;
+mod onnx;
 mod operator;
 mod protocols;
 mod sparse;
@@ -67,6 +68,16 @@ mod _gradbook {
     #[pyattr(name = "Adapter")]
     fn adapter_class(_vm: &VirtualMachine) -> PyTypeRef {
         adapter::PyAdapter::make_static_type()
+    }
+
+    #[pyattr(name = "OnnxModel")]
+    fn onnx_model_class(_vm: &VirtualMachine) -> PyTypeRef {
+        super::onnx::PyModel::make_static_type()
+    }
+
+    #[pyattr(name = "OnnxWriter")]
+    fn onnx_writer_class(_vm: &VirtualMachine) -> PyTypeRef {
+        super::onnx::PyWriter::make_static_type()
     }
 
     #[pyattr(name = "Stream")]

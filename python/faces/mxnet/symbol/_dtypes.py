@@ -51,6 +51,8 @@ def _spread(node: Node, found: dict[Entry, str]) -> None:
         return found.update(
             {entry: dtype for entry, dtype in zip(node.inputs + node.entries(), dtypes, strict=True) if dtype}
         )
+    if node.op == "_onnx":
+        return found.update(zip(node.entries(), node.operator.result_dtypes(), strict=True))  # type: ignore[union-attr]
     roles = zip(node.input_names(), node.inputs, strict=True)
     tied, own = [entry for role, entry in roles if role not in _FREE], _own_dtype(node)
     if node.op == "Embedding":

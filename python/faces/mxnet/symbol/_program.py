@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
+from itertools import pairwise
 
 from _arrays.engine import NP, Any, ops
 from mxnet.base import MXNetError
@@ -21,7 +22,7 @@ def apply(node: Node, inputs: list[Any], options: dict[str, Any]) -> list[Any]:
     results = list(results) if isinstance(results, (list, tuple)) else [results]
     if results[0]._dialect != NP:
         results = [operand(each) for each in results]
-    if not results[0].ndim and not (is_np_shape() or node.op.startswith("_np")):
+    if not results[0].ndim and not (is_np_shape() or node.op.startswith(("_np", "_onnx"))):
         return [each._reshape(1) for each in results]
     return results
 
@@ -46,6 +47,15 @@ class Program:
         self._spent: dict[Node, list[Node]] = {node: [] for node in self.steps}
         for source in last_use.keys() - {node for node, _ in heads}:
             self._spent[last_use[source]].append(source)
+        self._can_join = not places and any(a.op == b.op == "_onnx" for a, b in pairwise(self.steps))
+
+    @cached_property
+    def _joined(self) -> Program:
+        from mxnet.symbol._onnx import joined
+
+        program = Program(joined(self.heads))
+        program._can_join = False
+        return program
 
     def _settle(self, arrays: dict[str, Any]) -> None:
         """Find the sizes that constants leave open, such as the batch size of a recurrent network's first state."""
@@ -63,6 +73,8 @@ class Program:
 
     def run(self, arrays: dict[str, Any], ctx: Any, watch: Any = None) -> list[Any]:
         """The heads' values, from each variable's. `watch(node, inputs, run)` may run each step its own way."""
+        if self._can_join and not watch:
+            return self._joined.run(arrays, ctx)
         if self.is_open:
             self._settle(arrays)
         values = {node: [arrays[node.name]] for node in self.leaves}

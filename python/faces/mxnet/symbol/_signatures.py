@@ -162,6 +162,10 @@ _found: dict[str, Signature] = {}
 
 def signature_of(name: str) -> Signature:
     """The operator of that name in the table or in a file."""
+    if name == "_onnx":
+        from mxnet.symbol._onnx import OnnxSignature
+
+        return OnnxSignature()
     if name not in _found:
         filed = filed_name(name)
         bare = filed.removeprefix("_")
