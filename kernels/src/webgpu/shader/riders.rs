@@ -1,11 +1,14 @@
-//! Lets small element-wise kernels, such as the updates of a model's parameters, ride in another kernel's dispatch.
+//! Lets small kernels, such as the gradients of biases and the updates of parameters, ride in another kernel's dispatch.
 
 use super::body;
-use super::builder::Shader;
-use crate::ir::{Instr, Kernel, Slot};
+use super::builder::{Resource, Shader};
+use crate::DType;
+use crate::ir::{Instr, Kernel, Reduce, ReduceOp, Slot};
 
 /// A longer kernel is worth a dispatch of its own, whose threads hold no other kernel's registers.
 const LONGEST_RIDER: usize = 1 << 16;
+/// One thread adds up all the terms of a rider's sum, which is slower and less accurate than a tree if they are many.
+const LONGEST_SUM: usize = 128;
 /// How many dispatches back a place is looked for.
 const REACH: usize = 16;
 
@@ -43,18 +46,28 @@ impl<'a> Party<'a> {
     }
 }
 
+fn may_ride(kernel: &Kernel) -> bool {
+    let is_short_sum = |reduce: &Reduce| {
+        let dtypes = kernel.dtypes();
+        let mut results = reduce.results.iter().map(|result| (result.op, dtypes[result.value]));
+        reduce.extent <= LONGEST_SUM && results.all(|result| result == (ReduceOp::Sum, DType::F32))
+    };
+    kernel.routine.is_none() && kernel.len <= LONGEST_RIDER && kernel.reduce.as_ref().is_none_or(is_short_sum)
+}
+
 /// The kernels as parties, in an order that gives the same results.
 pub fn share_dispatches(kernels: &[Kernel], most_slots: usize) -> Vec<Party<'_>> {
     let mut parties: Vec<Party> = Vec::new();
     for kernel in kernels {
         let own = Party::new(kernel);
-        let may_ride = kernel.routine.is_none() && kernel.reduce.is_none() && kernel.len <= LONGEST_RIDER;
-        let passed = parties.iter_mut().rev().take(REACH).take_while(|party| may_ride && party.is_independent_of(&own));
+        let rides = may_ride(kernel);
+        // A kernel that cannot ride takes over a party that can.
+        let passed = parties.iter_mut().rev().take(REACH).take_while(|party| party.is_independent_of(&own));
         let roomy = passed.filter(|party| party.slots.len() + own.slots.len() <= most_slots);
         // A routine's shader is slow to compile, so it is better left as other kernels have it.
-        match roomy.min_by_key(|party| party.host.routine.is_some()) {
+        match roomy.filter(|party| rides || may_ride(party.host)).min_by_key(|party| party.host.routine.is_some()) {
             Some(party) => {
-                party.riders.push(kernel);
+                party.riders.push(if rides { kernel } else { std::mem::replace(&mut party.host, kernel) });
                 own.slots.into_iter().for_each(|used| party.note(used));
             }
             None => parties.push(own),
@@ -63,12 +76,39 @@ pub fn share_dispatches(kernels: &[Kernel], most_slots: usize) -> Vec<Party<'_>>
     parties
 }
 
-/// Defines `fn ride(i: u32)`, which computes element `i` of each rider, and gives the length of the longest.
+fn outputs(rider: &Kernel) -> usize {
+    rider.reduce.as_ref().map_or(rider.len, |reduce| reduce.outer * reduce.inner)
+}
+
+/// The statements that compute sum `i` of each of a rider's results.
+fn print_sums(shader: &mut Shader, rider: &Kernel, reduce: &Reduce) -> String {
+    let (extent, inner, body) = (shader.number(reduce.extent), shader.number(reduce.inner), body::print(shader, rider));
+    let (mut begin, mut add, mut end) = (String::new(), String::new(), String::new());
+    for (number, result) in reduce.results.iter().enumerate() {
+        begin += &format!("var total{number} = 0.0;\n");
+        add += &format!("total{number} += r{};\n", result.value);
+        end += &shader.store(Resource::Slot(result.slot), DType::F32, "i", &format!("total{number}"));
+    }
+    format!(
+        "{begin}let first = i / {inner} * {inner} * {extent} + i % {inner};
+        for (var term = 0u; term < {extent}; term++) {{
+            let i = first + term * {inner};
+            {body}{add}
+        }}
+        {end}"
+    )
+}
+
+/// Defines `fn ride(i: u32)`, which computes output `i` of each rider, and gives the most outputs that one has.
 pub fn define(shader: &mut Shader, riders: &[&Kernel]) -> usize {
     let mut statements = String::new();
     for rider in riders {
-        statements += &format!("if i < {} {{\n{}}}\n", shader.number(rider.len), body::print(shader, rider));
+        let own = match &rider.reduce {
+            Some(reduce) => print_sums(shader, rider, reduce),
+            None => body::print(shader, rider),
+        };
+        statements += &format!("if i < {} {{\n{own}}}\n", shader.number(outputs(rider)));
     }
     shader.define(&format!("fn ride(i: u32) {{\n{statements}}}"));
-    riders.iter().map(|rider| rider.len).max().unwrap_or(0)
+    riders.iter().map(|rider| outputs(rider)).max().unwrap_or(0)
 }

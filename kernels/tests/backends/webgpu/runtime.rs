@@ -2,7 +2,7 @@
 
 use super::rig::{elementwise, gpu, program, read, routine, run, upload, view};
 use gradbook_kernels::DType::{F32, F64, I32, U8};
-use gradbook_kernels::ir::{BinaryOp, Instr, Kernel, Program, Routine, View};
+use gradbook_kernels::ir::{BinaryOp, Instr, Kernel, Program, Reduce, ReduceOp, Reduction, Routine, View};
 use gradbook_kernels::{Backend, Error, stats};
 
 /// Adds argument 0 to slot 0, in place.
@@ -68,6 +68,24 @@ fn independent_updates_share_a_dispatch() {
     let (buffers, before) = ([(); 3].map(|()| upload(&gpu, &[1; 3])), stats::snapshot().dispatches);
     gpu.compile(updates).unwrap().run(&buffers.each_ref(), &[4]).unwrap();
     assert_eq!(buffers.each_ref().map(|buffer| read::<i32>(&gpu, buffer, 3)), [[5, 1, 1], [5, 5, 1], [5, 5, 5]]);
+    assert_eq!(stats::snapshot().dispatches - before, 1);
+}
+
+#[test]
+fn short_sums_share_a_dispatch() {
+    let gpu = gpu();
+    let sum = |slot: usize, [outer, extent, inner]: [usize; 3]| Kernel {
+        len: 12,
+        body: vec![Instr::Load(View::dense(0, F32, 12))],
+        reduce: Some(Reduce { outer, extent, inner, results: vec![Reduction { op: ReduceOp::Sum, value: 0, slot }] }),
+        ..Kernel::default()
+    };
+    let sums = Program { slot_bytes: vec![48; 3], kernels: vec![sum(1, [3, 4, 1]), sum(2, [2, 3, 2])], stages: vec![] };
+    let counting: Vec<f32> = (0..12u8).map(f32::from).collect();
+    let (buffers, before) = ([(); 3].map(|()| upload(&gpu, &counting)), stats::snapshot().dispatches);
+    gpu.compile(sums).unwrap().run(&buffers.each_ref(), &[]).unwrap();
+    assert_eq!(read::<f32>(&gpu, &buffers[1], 3), [6.0, 22.0, 38.0]);
+    assert_eq!(read::<f32>(&gpu, &buffers[2], 4), [6.0, 9.0, 24.0, 27.0]);
     assert_eq!(stats::snapshot().dispatches - before, 1);
 }
 
