@@ -45,6 +45,9 @@ def changing(workload: Workload, sizes: Sizes, axis: str) -> dict[str, float]:
     milliseconds(step, draw(sizes[axis]))
     reach = min(12, sizes[axis] // 2)
     batches = [draw(sizes[axis] + sign * change) for change in range(1, reach + 1) for sign in (1, -1)]
+    for batch in batches:
+        # A lazy library would otherwise draw them during the first step.
+        float(batch[0].sum() + batch[1].sum())
     return {"ms": statistics.fmean(milliseconds(step, batch) for batch in batches)}
 
 
