@@ -1,6 +1,6 @@
 //! Keeps freed device memory for reuse, so that a steady loop allocates nothing.
 
-use crate::{Result, stats};
+use crate::{Result, ensure, stats};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Deref;
@@ -9,6 +9,9 @@ use std::rc::Rc;
 const SMALLEST_BLOCK: usize = 256;
 /// A pool may always hold this much. Past it, it holds no more than twice what was ever in use at once.
 const FREE_ALLOWANCE: usize = 64 << 20;
+
+/// In wasm, the interpreter needs its share of the same 4 GiB.
+const MOST_FREE: usize = if usize::BITS == 32 { 1 << 30 } else { usize::MAX };
 
 /// Rounds up to one of eight sizes in each doubling, so that near sizes share blocks.
 fn block_size(bytes: usize) -> usize {
@@ -23,6 +26,8 @@ struct Shelves<T> {
     free_bytes: usize,
     used_bytes: usize,
     peak_used_bytes: usize,
+    /// The most bytes that it may hold, free or in use.
+    capacity: usize,
 }
 
 impl<T> Shelves<T> {
@@ -42,13 +47,17 @@ pub struct Pool<T>(Rc<RefCell<Shelves<T>>>);
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        let shelves =
-            Shelves { free: FxHashMap::default(), clock: 0, free_bytes: 0, used_bytes: 0, peak_used_bytes: 0 };
-        Self(Rc::new(RefCell::new(shelves)))
+        Self::with_capacity(usize::MAX)
     }
 }
 
 impl<T> Pool<T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let free = FxHashMap::default();
+        let shelves = Shelves { free, clock: 0, free_bytes: 0, used_bytes: 0, peak_used_bytes: 0, capacity };
+        Self(Rc::new(RefCell::new(shelves)))
+    }
+
     /// A block of at least `bytes`. `create` makes a new one of the size that it is given, a multiple of 256.
     pub fn take(&self, bytes: usize, create: impl Fn(usize) -> Result<T>) -> Result<Pooled<T>> {
         let size = block_size(bytes);
@@ -58,7 +67,15 @@ impl<T> Pool<T> {
             stats::count(|stats| stats.bytes_pooled -= size as u64);
             block
         } else {
-            shelves.evict_down_to(FREE_ALLOWANCE.max(shelves.peak_used_bytes.saturating_mul(2)));
+            let (used, room) = (shelves.used_bytes, shelves.capacity.saturating_sub(shelves.used_bytes));
+            ensure!(
+                bytes <= room,
+                OutOfMemory,
+                "cannot allocate {bytes} bytes: other arrays hold {used}, and {room} are left. Use a smaller batch, or \
+                 delete arrays that are no longer needed"
+            );
+            let allowance = FREE_ALLOWANCE.max(shelves.peak_used_bytes.saturating_mul(2));
+            shelves.evict_down_to(allowance.min(room - bytes));
             let block = create(size).or_else(|_| {
                 shelves.evict_down_to(0);
                 create(size)
@@ -99,6 +116,7 @@ impl<T> Drop for Pooled<T> {
             stats.bytes_in_use -= self.size as u64;
             stats.bytes_pooled += self.size as u64;
         });
+        shelves.evict_down_to(MOST_FREE);
     }
 }
 
@@ -111,6 +129,16 @@ mod tests {
         let pool = Pool::default();
         drop(pool.take(100_000, Ok).unwrap());
         assert_eq!(*pool.take(100_100, |_| panic!("the pool has a block")).unwrap(), 106_496);
+    }
+
+    #[test]
+    fn free_blocks_make_room_and_used_ones_do_not() {
+        let pool = Pool::with_capacity(4096);
+        let held = pool.take(2048, Ok).unwrap();
+        drop(pool.take(1024, Ok).unwrap());
+        assert!(matches!(pool.take(2304, Ok), Err(crate::Error::OutOfMemory(_))));
+        let fitting = pool.take(1536, Ok).unwrap();
+        assert_eq!((*held, *fitting, stats::snapshot().bytes_pooled), (2048, 1536, 0));
     }
 
     #[test]

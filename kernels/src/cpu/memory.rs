@@ -89,11 +89,15 @@ pub(super) fn exhausted(bytes: usize) -> Error {
 }
 
 /// Systems that overcommit grant more than their physical memory, and kill the process that then uses it.
+pub(super) fn capacity() -> usize {
+    static CAPACITY: LazyLock<usize> = LazyLock::new(|| physical_memory().unwrap_or(usize::MAX));
+    *CAPACITY
+}
+
 pub(super) fn largest_block() -> usize {
     /// Leaves room for the pool to round a size up by an eighth.
     const ADDRESSABLE: usize = isize::MAX as usize / 8 * 7;
-    static LARGEST: LazyLock<usize> = LazyLock::new(|| physical_memory().unwrap_or(usize::MAX).min(ADDRESSABLE));
-    *LARGEST
+    capacity().min(ADDRESSABLE)
 }
 
 #[cfg(unix)]

@@ -40,15 +40,20 @@ use std::rc::Rc;
 const SLOTS_PER_KERNEL: usize = 24;
 
 /// Runs programs on the calling thread and, for large kernels, on rayon's.
-#[derive(Default)]
 pub struct Cpu {
     pool: Pool<Lent>,
     background: Rc<Background>,
 }
 
+impl Default for Cpu {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Cpu {
     pub fn new() -> Self {
-        Self::default()
+        Self { pool: Pool::with_capacity(memory::capacity()), background: Rc::default() }
     }
 
     /// The values of `GRADBOOK_SIMD` that this machine can honour, the best first.
@@ -62,8 +67,6 @@ impl Cpu {
     }
 
     fn take(&self, bytes: usize) -> Result<Buffer> {
-        let largest = memory::largest_block();
-        ensure!(bytes <= largest, OutOfMemory, "cpu: cannot allocate {bytes} bytes: the limit is {largest}");
         Ok(Box::new(self.pool.take(bytes, |size| Ok(Lent::new(Block::new(size)?, &self.background)))?))
     }
 }
