@@ -11,6 +11,7 @@ import { Installation, README_EXAMPLE, ROOT } from "./installation.mjs";
 
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 const PLAIN_EXAMPLE = README_EXAMPLE.replace('"gradbook"', '"./node_modules/gradbook/lib/index.js"');
+const STRICT = ["--ignoreConfig", "--strict", "--module", "nodenext", "--target", "es2022"];
 const TRAINED = /^step 50: loss .*step 200: loss 0\.00\d+\naccuracy 1$/s;
 
 let [app, browser] = [];
@@ -70,8 +71,7 @@ async function assertTrainsInPageAndWorker(url, policy) {
 test("the README's example passes tsc --strict, and trains in Node", () => {
   const uses = 'import { init, tensor } from "gradbook/full";\nawait init();\nusing x = tensor([1]);\nconst data: Float32Array = await x.data("float32");';
   app.write({ "readme.mts": README_EXAMPLE, "uses.mts": uses });
-  const options = ["--ignoreConfig", "--strict", "--module", "nodenext", "--target", "es2022"];
-  app.run(path.join(ROOT, "node_modules/.bin/tsc"), ...options, "readme.mts", "uses.mts");
+  app.run(path.join(ROOT, "node_modules/.bin/tsc"), ...STRICT, "readme.mts", "uses.mts");
   assert.match(app.run("node", "readme.mjs").trim(), TRAINED);
   app.run("node", "uses.mjs");
 });
@@ -113,6 +113,28 @@ test("Vite's dev server and its build train", { timeout: 120_000 }, async (t) =>
   const built = await serve(app.path("vite/dist"));
   t.after(built.close);
   await assertTrainsInPageAndWorker(built.url, POLICY);
+});
+
+test("the embedding guide's example passes tsc --strict, and runs in Node and in Vite beside a cell", { timeout: 300_000 }, async (t) => {
+  const example = readFileSync(path.join(ROOT, "docs/embedding.md"), "utf8").match(/```ts\r?\n(.*?)```/s)[1];
+  const program = `${example}import "gradbook/elements";
+    const ran: boolean | undefined = await globalThis.document?.querySelector("gradbook-cell")?.run();
+    console.log("accuracy", y.data.join(), ran);`;
+  mkdirSync(app.path("python"));
+  app.write({
+    "python/guide.mts": program,
+    "python/index.html": '<script type="module" src="./guide.mjs"></script><gradbook-cell>import fractions</gradbook-cell>',
+  });
+  app.run(path.join(ROOT, "node_modules/.bin/tsc"), ...STRICT, "python/guide.mts");
+  assert.match(app.run("node", "python/guide.mjs"), /^540\.0\s+accuracy 70,100,150,220 undefined\n$/);
+
+  const developing = await app.develop();
+  t.after(developing.close);
+  assert.equal((await visit(`${developing.url}python/`, 1)).at(-1), "accuracy 70,100,150,220 true");
+  app.run("npm", "exec", "--no", "--", "vite", "build", "python");
+  const built = await serve(app.path("python/dist"));
+  t.after(built.close);
+  assert.equal((await visit(built.url, 1, POLICY)).at(-1), "accuracy 70,100,150,220 true");
 });
 
 /** The README's loop for 10,000 steps, which logs the memory in place of each loss. */
