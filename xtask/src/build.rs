@@ -4,17 +4,28 @@ use crate::kernel::{self, Variant};
 use crate::process::Run;
 use crate::tools::{self, WasmTools};
 use crate::workspace::Workspace;
-use crate::{environment, files};
+use crate::{environment, files, package};
 use anyhow::{Context, Result};
 use std::process::Command;
 use std::{env, fs};
 
+/// The page is built for size. Cargo keeps these objects beside the kernel's, and they share build scripts.
+pub const PAGE_PROFILE: [(&str, &str); 2] =
+    [("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s"), ("CARGO_PROFILE_RELEASE_LTO", "true")];
+
 pub fn site(workspace: &Workspace) -> Result<()> {
     kernel::build(workspace, &Variant::ALL)?;
-    page(workspace)
+    page(workspace)?;
+    demos(workspace)
 }
 
-/// Replaces everything in dist/ but kernel/.
+/// Builds dist/demos/, and first the entry points of the npm package that they train with.
+pub fn demos(workspace: &Workspace) -> Result<()> {
+    package::arrays(workspace)?;
+    workspace.command("node").arg("web/demos/bundle.mjs").run()
+}
+
+/// Replaces everything in dist/ but kernel/ and demos/.
 pub fn page(workspace: &Workspace) -> Result<()> {
     tools::install_node_packages(workspace)?;
     let wasm = WasmTools::get(workspace)?;
@@ -23,13 +34,8 @@ pub fn page(workspace: &Workspace) -> Result<()> {
     // Not straight into dist/, which trunk would empty.
     let staged = workspace.wasm_target().join("page");
     fs::create_dir_all(&staged).with_context(|| format!("cannot create {}", staged.display()))?;
-    wasm.command("trunk")
-        .args(["build", "--release", "--locked", "--dist"])
-        .arg(&staged)
-        // The page is built for size. Cargo keeps these objects beside the kernel's, and they share build scripts.
-        .envs([("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s"), ("CARGO_PROFILE_RELEASE_LTO", "true")])
-        .run()?;
-    files::mirror(&staged, &workspace.dist(), &["kernel"])
+    wasm.command("trunk").args(["build", "--release", "--locked", "--dist"]).arg(&staged).envs(PAGE_PROFILE).run()?;
+    files::mirror(&staged, &workspace.dist(), &["kernel", "demos"])
 }
 
 /// A cargo command for native code. It has no secrets, and so no proxy or registry token: the crates are fetched first.

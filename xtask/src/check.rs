@@ -36,9 +36,11 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
 pub fn test(workspace: &Workspace) -> Result<()> {
     tools::install_test_packages(workspace)?;
     build::site(workspace)?;
-    package::whole(workspace)?;
+    package::embedding(workspace)?;
     // What imports the package can be checked only against its built types.
-    workspace.command("npm").args(["exec", "--no", "--", "tsc", "--project", "bench/browser"]).run()?;
+    for project in ["bench/browser", "web/demos"] {
+        workspace.command("npm").args(["exec", "--no", "--", "tsc", "--project", project]).run()?;
+    }
     // The CUDA back end looks for NVRTC in this environment.
     let nvrtc = tools::install_python_packages(workspace, "cuda-compiler", "xtask/cuda-compiler.txt")?;
     build::embedding_cargo(workspace, "test")?.env("VIRTUAL_ENV", nvrtc.join("..")).run()?;

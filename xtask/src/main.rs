@@ -25,8 +25,10 @@ Usage: cargo xtask COMMAND
   start [--port N]     build the site, serve it on loopback and open the notebook
   dist                 build the site in dist/ and the binary in target/release/
   kernel [jspi|plain]  build only dist/kernel/: both variants, or the one named
-  page                 build only the page in dist/, keeping dist/kernel/
+  page                 build only the page in dist/, keeping dist/kernel/ and dist/demos/
+  demos                build only dist/demos/, and what they need of the npm package
   package [arrays]     build the npm package in lib/, or only its entry points that have no Python
+  package python       build only its other entry points, from the present dist/kernel/
   lint                 run rustfmt, ruff, mypy, eslint, tsc and clippy
   test                 run every test, the browser's too
   bench [TABLE]...     install the peers, and time gradbook beside them
@@ -61,8 +63,10 @@ fn run() -> Result<()> {
         ["kernel", "jspi"] => kernel::build(workspace, &[Variant::Jspi]),
         ["kernel", "plain"] => kernel::build(workspace, &[Variant::Plain]),
         ["page"] => build::page(workspace),
+        ["demos"] => build::demos(workspace),
         ["package"] => package::whole(workspace),
         ["package", "arrays"] => package::arrays(workspace),
+        ["package", "python"] => package::embedding(workspace),
         ["lint"] => check::lint(workspace),
         ["test"] => check::test(workspace),
         ["bench", ref tables @ ..] => bench::run(workspace, tables),

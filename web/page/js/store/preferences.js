@@ -1,10 +1,13 @@
 // What is kept in localStorage: preferences, and drafts, which must be written before the next keystroke.
 // docs/notebook-page.md gives the layout.
 
-/** Begins the name of all that a site stores, so that two sites on one host keep apart. */
-export const SITE = `gradbook:${new URL(".", location.href).pathname}`;
+/** @param {string} folder The site's, from this page. */
+const siteAt = (folder) => `gradbook:${new URL(folder, location.href).pathname}`;
 
-const PREFERENCES = `${SITE}:1:preference:`;
+/** Begins the name of all that a site stores, so that two sites on one host keep apart. */
+export const SITE = siteAt(".");
+
+const PREFERENCE = ":1:preference:";
 const DRAFTS = `${SITE}:1:draft:`;
 
 /** Unique enough to tell writers apart. `crypto.randomUUID` is missing on plain HTTP. */
@@ -42,11 +45,12 @@ const store = (key, text) =>
     return true;
   }) ?? false;
 
-/** @param {string} name */
-export const preference = (name) => ifAllowed(() => localStorage.getItem(PREFERENCES + name)) ?? undefined;
+/** @type {(name: string, siteFolder?: string) => string | undefined} */
+export const preference = (name, siteFolder = ".") =>
+  ifAllowed(() => localStorage.getItem(siteAt(siteFolder) + PREFERENCE + name)) ?? undefined;
 
 /** @type {(name: string, json: string) => boolean} */
-export const setPreference = (name, json) => store(PREFERENCES + name, json);
+export const setPreference = (name, json) => store(SITE + PREFERENCE + name, json);
 
 /**
  * Stores or removes this tab's draft, and tells whether that worked.
