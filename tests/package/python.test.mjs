@@ -167,3 +167,12 @@ test("a server may import both entry points, and an idle kernel lets its process
   const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", program], { cwd: ROOT });
   assert.equal(stdout, "42\n");
 });
+
+test("an array and a file of more than 64 MiB come through whole", async () => {
+  const large = new Float32Array(17 << 20).fill(3, -1);
+  await python.run("with open('large.bin', 'wb') as file: file.write(large.tobytes())", { variables: { large } });
+  const { data } = await python.get("large");
+  assert.deepEqual([data.length, data.at(-2), data.at(-1)], [large.length, 0, 3]);
+  await python.restart();
+  assert.equal(Buffer.compare(await python.readFile("large.bin"), new Uint8Array(large.buffer)), 0);
+});

@@ -5,8 +5,9 @@ export const HOME = "/home/user";
 /** Text is stored as UTF-8, and a `URL` is fetched. */
 export type FileContents = string | ArrayBuffer | ArrayBufferView | Blob | URL;
 
+/** A file of more than 64 MiB comes as a `Blob`. */
 export type FileChange =
-  { path: string; kind: "file"; data: Uint8Array } | { path: string; kind: "folder" | "removed" };
+  { path: string; kind: "file"; data: Uint8Array | Blob } | { path: string; kind: "folder" | "removed" };
 
 /** Bytes are copied before this returns, so the caller may reuse them at once. */
 export async function bytesOf(contents: FileContents): Promise<Uint8Array> {
@@ -36,7 +37,7 @@ export function absolutePath(path: string): string {
 
 export class KeptFiles {
   /** Null for a folder. */
-  readonly #contents = new Map<string, Uint8Array | null>();
+  readonly #contents = new Map<string, Uint8Array | Blob | null>();
 
   apply(change: FileChange): void {
     const wasFile = this.#contents.get(change.path);
@@ -48,7 +49,15 @@ export class KeptFiles {
   }
 
   /** In the form that the worker's `start` takes. */
-  all(): Record<string, Uint8Array | null> {
-    return Object.fromEntries(this.#contents);
+  all(): Promise<Record<string, Uint8Array | null>> {
+    return withoutBlobs(this.#contents).then(Object.fromEntries);
   }
+}
+
+/** Node's worker cannot read a `Blob` while Python waits, and a typed array cannot view one. */
+export async function withoutBlobs<Other>(files: Map<string, Blob | Other>): Promise<Map<string, Uint8Array | Other>> {
+  const read = [...files].map(
+    async ([path, data]) => [path, data instanceof Blob ? await bytesOf(data) : data] as const,
+  );
+  return new Map(await Promise.all(read));
 }

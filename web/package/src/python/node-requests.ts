@@ -5,8 +5,6 @@ import type { MessagePort } from "node:worker_threads";
 export interface BlockingRequest {
   url: string;
   init: RequestInit;
-  /** In milliseconds, or 0 for none. */
-  timeout: number;
   /** Set to 1 once the answer has been sent. */
   answered: Int32Array;
 }
@@ -17,15 +15,15 @@ export type Answer =
 
 export function answerRequests(port: MessagePort): void {
   port.on("message", async (request: BlockingRequest) => {
-    port.postMessage(await answer(request).catch((error: Error) => ({ failure: error.name })));
+    port.postMessage(await answer(request).catch((error: Error) => ({ failure: String(error.cause ?? error) })));
     Atomics.store(request.answered, 0, 1);
     Atomics.notify(request.answered, 0);
   });
   port.unref();
 }
 
-async function answer({ url, init, timeout }: BlockingRequest): Promise<Answer> {
-  const response = await fetch(url, { ...init, signal: timeout ? AbortSignal.timeout(timeout) : null });
+async function answer({ url, init }: BlockingRequest): Promise<Answer> {
+  const response = await fetch(url, init);
   const { status, statusText, headers } = response;
   return { url: response.url, status, statusText, headers: [...headers], body: await response.arrayBuffer() };
 }

@@ -12,7 +12,6 @@ if (!globalThis.location) {
   const read = (url: string) => new Uint8Array(readFileSync(new URL(url)));
 
   class BlockingXmlHttpRequest {
-    timeout = 0;
     #url = "";
     #method = "GET";
     #sentHeaders: [string, string][] = [];
@@ -30,10 +29,10 @@ if (!globalThis.location) {
       if (isOwnFile(this.#url)) return void Object.assign(this, { status: 200, response: read(this.#url).buffer });
       const init = { method: this.#method, headers: this.#sentHeaders, body };
       const answered = new Int32Array(new SharedArrayBuffer(4));
-      workerData.requests.postMessage({ url: this.#url, init, timeout: this.timeout, answered } as BlockingRequest);
+      workerData.requests.postMessage({ url: this.#url, init, answered } as BlockingRequest);
       Atomics.wait(answered, 0, 0);
       const answer: Answer = receiveMessageOnPort(workerData.requests)?.message;
-      if ("failure" in answer) throw new DOMException("the request failed", answer.failure);
+      if ("failure" in answer) throw new Error(answer.failure);
       this.#headers = answer.headers;
       const { status, statusText, url } = answer;
       Object.assign(this, { status, statusText, responseURL: url, response: answer.body });

@@ -2,7 +2,7 @@
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { type FileChange, type FileContents, HOME, KeptFiles, absolutePath, bytesOf } from "./files.js";
+import { type FileChange, type FileContents, HOME, KeptFiles, absolutePath, bytesOf, withoutBlobs } from "./files.js";
 import { type KernelUrls, locateKernel } from "./locations.js";
 import { type Output, type RunResult, Transcript } from "./outputs.js";
 import { Session } from "./session.js";
@@ -153,13 +153,13 @@ export class Python implements Disposable {
 
   /** The value of an expression, such as a global's name. An array comes as `{data, shape, dtype}`. */
   get<Result = Value>(expression: string): Promise<Result> {
-    const files = new Map<string, Uint8Array>();
+    const files = new Map<string, Uint8Array | Blob>();
     const collect = ({ changes = [] }: Message) => {
       for (const { path, data } of changes) files.set(path, data);
     };
     return this.#inTurn(async (session) => {
       const { value } = await this.#query(session, { type: "get_value", code: String(expression) }, collect);
-      return unpack(value, files) as Result;
+      return unpack(value, await withoutBlobs<Uint8Array>(files)) as Result;
     });
   }
 
@@ -229,7 +229,7 @@ export class Python implements Disposable {
     const session = (this.#session = new Session(urls));
     this.#isRunningCode = false;
     this.#ready = this.#filesGiven.then(async () => {
-      const start = { type: "start", device, gpus, urls, files: this.#files.all(), stopFlag: session.stopFlag };
+      const start = { type: "start", device, gpus, urls, files: await this.#files.all(), stopFlag: session.stopFlag };
       const ready = await session.request(start, ({ loaded, total }) => total && onProgress?.(loaded, total));
       const canInterrupt = (this.#canInterrupt = ready.can_wait || Boolean(session.stopFlag));
       return { backend: ready.backend, description: ready.description, note: ready.note ?? undefined, canInterrupt };
