@@ -186,6 +186,16 @@ def gradients(
     create_graph: bool,
     /,
 ) -> list[Any]: ...
+def reached_gradients(
+    heads: Sequence[Array],
+    grads: Sequence[Array | None],
+    targets: Sequence[Array],
+    retain_graph: bool,
+    create_graph: bool,
+    /,
+) -> list[Any]:
+    """As `gradients`, from the values that were recorded, and with None for a target that no head depends on."""
+
 def custom(inputs: Sequence[Array], outputs: Sequence[Array], backward: Callable[..., Any], /) -> list[Any]: ...
 def seed(value: int, /) -> None: ...
 def wait_all() -> None: ...

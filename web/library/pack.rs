@@ -50,7 +50,7 @@ pub fn write_library() -> Result<()> {
         match source.compiled {
             Some(compiled) => {
                 add(tiers::bundle_of_face(path), &format!("faces/code/{path}"), &fs::read(compiled)?);
-                add("sources", &format!("faces/data/{path}"), &data);
+                add(&tiers::bundle_of_source(path), &format!("faces/data/{path}"), &data);
             }
             None => add(&path.replace('/', "-"), &format!("faces/data/{path}"), &data),
         }

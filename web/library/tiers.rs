@@ -48,7 +48,21 @@ pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
     tiers.into_iter().find(|(names, _)| includes(names, module)).map_or(Some("rare"), |(_, bundle)| bundle)
 }
 
+/// Faces that share no bundle with the rest, so that a page that never imports one downloads none of it.
+const SEPARATE_FACES: [&str; 1] = ["paddle"];
+
+fn separate_face(path: &str) -> Option<&'static str> {
+    SEPARATE_FACES.into_iter().find(|face| includes(face, &path.replace('/', ".")))
+}
+
+pub fn bundle_of_source(path: &str) -> String {
+    separate_face(path).map_or_else(|| "sources".to_owned(), |face| format!("{face}_sources"))
+}
+
 pub fn bundle_of_face(path: &str) -> &'static str {
+    if let Some(face) = separate_face(path) {
+        return face;
+    }
     let module = path.replace('/', ".");
     match (includes(SYSTEM_FACES, &module), includes(LATER_FACES, &module)) {
         (true, _) => "system",

@@ -218,6 +218,25 @@ mod _gradbook {
     }
 
     #[pyfunction]
+    fn reached_gradients(
+        heads: Vec<PyRef<PyArray>>,
+        grads: Vec<Option<PyRef<PyArray>>>,
+        targets: Vec<PyRef<PyArray>>,
+        retain_graph: bool,
+        create_graph: bool,
+        vm: &VirtualMachine,
+    ) -> PyResult<Vec<PyObjectRef>> {
+        let options = Options { retain_graph, create_graph, reread_variables: false };
+        let (heads, tensors) = (super::gradients::heads(&heads, &grads, vm)?, PyArray::tensors(&targets, vm)?);
+        let found = autograd::reached_gradients(&heads, &tensors, options).raise(vm)?;
+        let wrap = |(grad, target): (Option<Tensor>, &PyRef<PyArray>)| match grad {
+            Some(grad) => target.dialect.wrap_exactly(Array::new(grad), vm),
+            None => Ok(vm.ctx.none()),
+        };
+        found.into_iter().zip(&targets).map(wrap).collect()
+    }
+
+    #[pyfunction]
     fn custom(
         inputs: Vec<PyRef<PyArray>>,
         outputs: Vec<PyRef<PyArray>>,
