@@ -13,7 +13,8 @@ from pathlib import Path
 from types import ModuleType
 
 # A magic or a shell command, which is not Python.
-MAGIC = re.compile(r"^([ \t]*)(?:\w+\s*=\s*)?[%!].*", re.MULTILINE)
+MAGIC = re.compile(r"^([ \t]*)(?:\w+\s*=\s*)?[%!](?:.*\\\n)*.*", re.MULTILINE)
+OTHER_LANGUAGE = re.compile(r"\s*%%(bash|sh|writefile)\b")
 
 
 class Names(ast.NodeVisitor):
@@ -104,12 +105,14 @@ def trees_of(file: Path) -> Iterator[tuple[str, ast.AST]]:
         yield str(file), ast.parse(file.read_bytes(), str(file))
         return
     for number, cell in enumerate(json.loads(file.read_bytes())["cells"], 1):
-        if cell["cell_type"] == "code":
+        if cell["cell_type"] == "code" and not OTHER_LANGUAGE.match("".join(cell["source"])):
             source = "".join(cell["source"])
             try:
                 tree = ast.parse(source)
             except SyntaxError:
-                tree = ast.parse(MAGIC.sub(r"\1pass", source), f"cell {number}")
+                tree = ast.parse(
+                    MAGIC.sub(lambda line: f"{line[1]}pass" + "\n" * line[0].count("\n"), source), f"cell {number}"
+                )
             yield f"{file}:cell {number}", tree
 
 

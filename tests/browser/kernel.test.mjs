@@ -225,6 +225,18 @@ open('/tmp/paged', 'rb').read() == model.getvalue()`;
       return;
     }
 
+    test("running out of memory is an error with advice, and the kernel lives on", async () => {
+      const spare = await start({});
+      const fills = ["from mxnet import np\nnp.ones((2**16, 2**16)).asnumpy()"];
+      fills.push("kept = []\nwhile True: kept.append(bytes(2**24))");
+      for (const code of fills) {
+        const { error } = await spare.execute(code);
+        assert.match(`${error.ename}: ${error.evalue}`, /^MemoryError.*smaller batch/);
+      }
+      assert.equal(await spare.value("del kept\nlen(bytes(2**29))"), "536870912");
+      await spare.stop();
+    });
+
     test("input() asks the page", async () => {
       const cell = kernel.begin("input('Name? ')");
       const { prompt, password } = await cell.first("input_request");

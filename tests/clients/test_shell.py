@@ -29,6 +29,10 @@ class Shell(WebCase):
         self.assertIn(f"{self.folder}/in here\nenv: WORD=hello\nWriting note.txt\nit's {{kept}}\nhello\n", printed)
         self.assertIn("exit status 4", printed)
 
+    def test_check_passes_over_commands(self):
+        self.write_notebook("main.ipynb", "%%bash\nls -l /", "!echo \\\n  a b\nimport absent")
+        self.assertEqual(self.gradbook("check", "main.ipynb", status=1).split(": ")[0], "main.ipynb:cell 2:3")
+
     def test_output_is_saved_with_the_notebook(self):
         self.write_notebook("main.ipynb", "!echo sa''ved")
         self.gradbook("run", "main.ipynb", "--output", "out.ipynb")

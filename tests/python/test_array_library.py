@@ -15,6 +15,15 @@ from mxnet import autograd, nd, np, npx
 
 
 class AgainstPython(unittest.TestCase):
+    def test_scalars_compare_as_their_arrays_do(self):
+        floats = numpy.array([0.1, 2**24, -0.0, math.nan], "float32")
+        for array in (floats, numpy.array([0, -3, 100], "int8")):
+            for other in (*floats, 0.1, 0, 2**24 + 1, 100, 300, numpy.float64(0.1), numpy.int64(2**24 + 1)):
+                for name in ("__lt__", "__eq__", "__ge__"):
+                    each = [getattr(element, name)(other) for element in array]
+                    self.assertEqual(each, getattr(array, name)(other).tolist(), (array, name, other))
+                    self.assertIsInstance(each[0], numpy.bool_)
+
     def test_sorting_is_stable_with_nan_last(self):
         draw = random.Random(1)
         for length in (1, 2, 3, 8, 21):

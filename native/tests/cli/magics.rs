@@ -72,6 +72,21 @@ fn a_question_mark_explains_a_name() {
 }
 
 #[test]
+fn values_are_laid_out_as_in_jupyter() {
+    let arrays = "from mxnet import np\nnp.eye(2), {'kind': np.ndarray, 'of': (int,)}";
+    let printed = cells(&[arrays, "loop = ['a' * 40, 'b' * 40]\nloop.append(loop)\nloop"]).succeeded();
+    let (a, b) = ("a".repeat(40), "b".repeat(40));
+    let arrays = "(array([[1., 0.],\n        [0., 1.]]),\n {'kind': mxnet.numpy.ndarray, 'of': (int,)})";
+    assert_eq!(printed, format!("{arrays}\n['{a}',\n '{b}',\n [...]]\n"));
+}
+
+#[test]
+fn draws_with_no_seed_are_the_same_at_every_run() {
+    let draw = || cells(&["from mxnet import np\nnp.random.normal(size=3)"]).succeeded();
+    assert_eq!(draw(), draw());
+}
+
+#[test]
 fn display_needs_no_import() {
     assert_eq!(cells(&["display(1, 'a')"]).succeeded(), "1\n'a'\n");
 }

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 import _gradbook
 from _arrays.engine import Any
 from _gradbook_unsupported import missing_from
@@ -20,4 +18,5 @@ def seed(seed_state: int, ctx: Any = "all") -> None:
     _gradbook.seed(seed_state.__index__() % (1 << 64))
 
 
-seed(int.from_bytes(os.urandom(8)))
+# As in MXNet, a program that sets no seed draws the same numbers at every run. Notebooks' assertions rely on it.
+seed(0)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import binascii
 
+from .pretty import pretty
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -26,7 +28,7 @@ def bundle_of(value: object) -> dict[str, str]:
         if mime not in bundle:
             bundle[mime] = ask(value, method)
     if bundle.get("text/plain") is None:
-        bundle["text/plain"] = repr(value)
+        bundle["text/plain"] = pretty(value)
     return {mime: as_text(mime, data) for mime, data in bundle.items() if data is not None}
 
 

@@ -12,6 +12,7 @@ mod nested;
 mod onnx;
 mod operator;
 mod protocols;
+mod scalars;
 mod sparse;
 mod stream;
 mod subscript;

@@ -3,7 +3,7 @@
 use super::array::PyArray;
 use super::convert::{self, Raise};
 use super::elementwise::{self, Binary};
-use super::{sparse, subscript};
+use super::{scalars, sparse, subscript};
 use gradbook_core::{Array, Error, Result, Scalar, Tensor, ops, shape};
 use rustpython_vm::function::{Either, PyComparisonValue};
 use rustpython_vm::protocol::{BufferDescriptor, PyBuffer, PyMappingMethods, PyNumber, PyNumberMethods, VecBuffer};
@@ -160,6 +160,9 @@ impl Comparable for PyArray {
         op: PyComparisonOp,
         vm: &VirtualMachine,
     ) -> PyResult<Either<PyObjectRef, PyComparisonValue>> {
+        if let Some(answer) = scalars::compare(this, other, op, vm)? {
+            return Ok(Either::A(answer));
+        }
         let compare = match op {
             PyComparisonOp::Lt => binary!(less),
             PyComparisonOp::Le => binary!(less_equal),
