@@ -7,6 +7,7 @@ import math
 import _gradbook
 from _gradbook import Array
 
+from .dtypes import KNOWN, OBJECT
 from .engine import NUMPY, Any, as_tuple, check_order, coerce, into, ops, together
 from .layout import moveaxis
 
@@ -41,7 +42,7 @@ class Creator:
             return _gradbook.from_nested(self._dialect, object, usual if dtype is None else dtype, ctx)
         source = object.__array__() if not isinstance(object, Array) and hasattr(object, "__array__") else object
         if isinstance(source, (list, tuple)) and source and all(isinstance(row, Array) and row.ndim for row in source):
-            source = ops.stack(together(*source), 0)
+            source = source if KNOWN.get(dtype) is OBJECT or dtype is OBJECT else ops.stack(together(*source), 0)
         if dtype is None and self._dialect != NUMPY and not hasattr(object, "dtype"):
             dtype = self._float
         if not isinstance(source, Array):
@@ -61,6 +62,8 @@ class Creator:
         return result if order is None else ordered(result, order)
 
     def asarray(self, a: Any, dtype: Any = None, order: str | None = None, *, copy: bool | None = None) -> Any:
+        if type(a).__name__ == "ndarray" and a._dialect == self._dialect and dtype is order is copy is None:
+            return a
         return self.array(a, dtype, copy=copy, order=order)
 
     asanyarray = asarray

@@ -59,6 +59,8 @@ class dtype:
     def __getattr__(self, name: str) -> Any:
         if name != "str":
             raise AttributeError(f"'numpy.dtype' object has no attribute {name!r}")
+        if self.kind in "OU":
+            return "|O" if self.kind == "O" else self.name
         return f"{'|' if self.itemsize == 1 else '<'}{self.kind}{self.itemsize}"
 
 

@@ -100,14 +100,15 @@ class ndarray(Methods):
         return memoryview(self)
 
     def astype(self, dtype: Any, *args: Any, **kwargs: Any) -> Any:
-        kind = (dtypes.KNOWN.get(dtype) or dtypes.dtype(dtype)).kind
+        wanted = dtypes.KNOWN.get(dtype) or dtypes.dtype(dtype)
+        kind = wanted.kind
         if kind == "c":
             return complex_operation("astype", self, dtype)
         if kind in "OU":
             from .objects import array_of
 
             return array_of(list(self.flat) if kind == "U" else self._reshape(-1).tolist(), self.shape, dtype)
-        return Methods.astype(self, dtype, *args, **kwargs)
+        return Methods.astype(self, dtype, *args, **kwargs) if args or kwargs else self._converted(NUMPY, wanted, None)
 
     def setflags(self, write: bool) -> None:
         self._set_read_only(not write)

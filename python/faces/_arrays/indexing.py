@@ -87,7 +87,9 @@ def where(condition: Any, x: Any = None, y: Any = None) -> Any:
         return nonzero(condition)
     if x is None or y is None:
         raise ValueError("where: give both x and y, or neither")
-    _, x, y = together(filled(coerce(condition), (), False, bool), x, y)
+    condition = coerce(condition)
+    # As truth values, it has a say in the dialect and the device, but none in the dtype.
+    _, x, y = together(condition if condition._dtype_name == "bool" else condition != 0, x, y)
     return coerce(ops.select(beside(x, condition), x, y))
 
 

@@ -138,36 +138,13 @@ class ObjectArray:
         others = other._spread(shape) if other.ndim else repeat(other.item())
         return array_of(list(map(operation, self._spread(shape), others)), shape, dtype)
 
-    def _text(self, separator: str, indent: int) -> str:
-        if not self.size or not self.ndim:
-            return repr(self.item()) if self.size else "[]"
-        edge, width = printing.OPTIONS["edgeitems"], printing.OPTIONS["linewidth"] - bool(indent)
-
-        def block(part: ObjectArray, margin: int) -> str:
-            is_cut = self.size > printing.OPTIONS["threshold"] and len(part) > 2 * edge
-            pieces = [part[:edge], part[len(part) - edge :]] if is_cut else [part]
-            words = [repr(each) if part.ndim == 1 else block(each, margin + 1) for piece in pieces for each in piece]
-            if is_cut:
-                words.insert(edge, "...")
-            if part.ndim > 1:
-                return "[" + (separator.rstrip() + "\n" * (part.ndim - 1) + " " * margin).join(words) + "]"
-            lines = [""]
-            for word in words:
-                if lines[-1] and margin + len(lines[-1]) + len(word) > width - self.ndim:
-                    lines.append("")
-                lines[-1] += word + separator
-            lines[-1] = lines[-1].removesuffix(separator)
-            return "[" + ("\n" + " " * margin).join(map(str.rstrip, lines)) + "]"
-
-        return block(self, indent + 1)
-
     def __str__(self) -> str:
-        return self._text(" ", 0) if self.ndim else str(self.item())
+        return printing.array2string(self) if self.ndim else str(self.item())
 
     def __repr__(self) -> str:
         extras = [f"shape={self.shape}"] if self.size > printing.OPTIONS["threshold"] else []
         extras.append("dtype=object" if self.dtype.kind == "O" else f"dtype={self.dtype.name!r}")
-        return printing.with_extras("array(" + self._text(", ", len("array(")), extras)
+        return printing.representation(self, extras)
 
     def __reduce__(self) -> Any:
         return array_of, (self.elements(), as_tuple(self.shape), self.dtype.name)

@@ -60,18 +60,26 @@ class Sampler:
         draws = coerce(draws) if dtype is None else on_host(draws, dtype)
         return draws._item() if size is None and not draws.ndim else draws
 
+    def _plain(self, name: str, size: Any) -> Any:
+        """A distribution that has no parameters."""
+        return self._stream.draw(name, (), ())._item() if size is None else self._stream.draw(name, (), size)
+
     def random(self, size: Any = None) -> Any:
-        return self._done(self._draw("unit", size), size)
+        return self._plain("unit", size)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
+        if size is None and type(low) in PLAIN and type(high) in PLAIN:
+            return low + (high - low) * self._plain("unit", None)
         low, high = operand(low), operand(high)
         return self._done(low + (high - low) * self._draw("unit", size, (), (low, high)), size)
 
     def standard_normal(self, size: Any = None) -> Any:
-        return self._done(self._draw("normal", size), size)
+        return self._plain("normal", size)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
         require(operand(scale) >= 0, "scale < 0")
+        if size is None and type(loc) in PLAIN and type(scale) in PLAIN:
+            return loc + scale * self._plain("normal", None)
         return self._done(operand(loc) + operand(scale) * self._draw("normal", size, (), (loc, scale)), size)
 
     def lognormal(self, mean: Any = 0.0, sigma: Any = 1.0, size: Any = None) -> Any:

@@ -15,7 +15,7 @@ from _arrays.host_array import ndarray
 from _arrays.ufuncs import ufunc
 from _gradbook_unsupported import missing_from as _missing_from
 
-from . import _conveniences, _files, _polynomial, _rules, _standard
+from . import _conveniences, _files, _polynomial, _rules, _standard, _text_files
 
 __version__ = "2.3.0"
 
@@ -44,7 +44,7 @@ _public |= {
     name: getattr(_scalars, _SCALAR_ALIASES.get(name, name)) for name in (*_SCALAR_NAMES.split(), *_SCALAR_ALIASES)
 }
 _public |= {name: getattr(_dtypes, name) for name in _DTYPE_NAMES.split()}
-for _module in (_printing, _conveniences, _files, _polynomial, _standard):
+for _module in (_printing, _conveniences, _files, _polynomial, _standard, _text_files):
     _public |= {name: getattr(_module, name) for name in _module.__all__}
 _public |= {f"bitwise_{name}": _public[name] for name in ("invert", "left_shift", "right_shift")}
 _public |= {name: _rules.extended(name, _public[name]) for name in _rules.NAMES}
@@ -60,5 +60,5 @@ globals().update(
 
 __all__ = [*_public, "AxisError", "e", "euler_gamma", "inf", "nan", "ndarray", "newaxis", "pi", "ufunc"]
 __getattr__ = _missing_from(
-    __name__, {name: name for name in ("exceptions", "fft", "linalg", "random", "testing", "typing")}
+    __name__, {name: name for name in ("exceptions", "fft", "lib", "linalg", "random", "testing", "typing")}
 )

@@ -1,4 +1,4 @@
-"""Arrays in .npy, .npz, text and raw files."""
+"""Arrays in .npy, .npz and raw files."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import os
 
 import _gradbook
 from _arrays.dtypes import dtype as dtype_of
-from _arrays.engine import NUMPY, Any, as_tuple, coerce
-from _arrays.layout import squeeze
+from _arrays.engine import NUMPY, Any
 from _arrays.saving import parse_file, write_file
 from _gradbook_unsupported import choice
 
-__all__ = "frombuffer fromfile fromstring genfromtxt load loadtxt save savetxt savez savez_compressed".split()
+from ._text_files import parse_number
+
+__all__ = "frombuffer fromfile fromstring load save savez savez_compressed".split()
 
 MAGIC = b"\x93NUMPY"
 
@@ -43,11 +44,30 @@ def fromfile(file: Any, dtype: Any = float, count: int = -1, sep: str = "", offs
 
 
 def npy_bytes(array: Any) -> bytes:
-    a = coerce(array)._converted(NUMPY, None, None)
+    from . import asarray
+
+    a = asarray(array)
+    if a.dtype.kind not in "biufU":
+        raise NotImplementedError(f"saving an array of dtype {a.dtype} is not supported by gradbook")
+    width = a.dtype.itemsize // 4
+    data = (
+        "".join(each.ljust(width, "\0") for each in a.elements()).encode("utf-32-le")
+        if a.dtype.kind == "U"
+        else a.tobytes()
+    )
     header = f"{{'descr': {a.dtype.str!r}, 'fortran_order': False, 'shape': {a.shape}, }}"
     # The elements start at a multiple of 64 bytes.
     header += " " * (-(len(MAGIC) + 5 + len(header)) % 64) + "\n"
-    return MAGIC + b"\1\0" + len(header).to_bytes(2, "little") + header.encode() + a.tobytes()
+    return MAGIC + b"\1\0" + len(header).to_bytes(2, "little") + header.encode() + data
+
+
+def texts_of(data: bytes, dtype: str, count: int, offset: int) -> Any:
+    from _arrays.objects import array_of
+
+    text, width = data[offset:].decode("utf-32-le"), dtype_of(dtype).itemsize // 4
+    if not width or len(text) != count * width:
+        raise ValueError(f"it holds {len(text)} characters, not {count} strings of {width}")
+    return array_of([text[at : at + width].rstrip("\0") for at in range(0, len(text), width)], count, dtype)
 
 
 def parse_npy(data: bytes) -> Any:
@@ -60,7 +80,10 @@ def parse_npy(data: bytes) -> Any:
     try:
         header = literal_eval(data[start:end].decode())
         dtype, shape, is_fortran = header["descr"], tuple(header["shape"]), header["fortran_order"]
-        elements = frombuffer(data, dtype, math.prod(shape), end)
+        if dtype == "|O":
+            raise ValueError("it holds pickled objects, which are not supported by gradbook")
+        read = texts_of if isinstance(dtype, str) and dtype.startswith("<U") else frombuffer
+        elements = read(data, dtype, math.prod(shape), end)
     except (SyntaxError, KeyError, TypeError) as error:
         raise ValueError(f"its header cannot be used: {error}") from None
     return elements.reshape(shape, order="F" if is_fortran else "C")
@@ -127,132 +150,3 @@ def savez(file: Any, *args: Any, **kwds: Any) -> None:
 
 def savez_compressed(file: Any, *args: Any, **kwds: Any) -> None:
     write_npz(file, args, kwds, True)
-
-
-def parse_number(word: str) -> float:
-    return int(word) if word.strip().lstrip("+-").isdigit() else float(word)
-
-
-def lines_of(source: Any, encoding: str | None) -> list[str]:
-    if isinstance(source, (str, os.PathLike)):
-        unpack = _gradbook.gunzip if os.fspath(source).endswith(".gz") else bytes
-        return parse_file(source, lambda data: unpack(data).decode(encoding or "utf-8-sig")).splitlines()
-    return [
-        (line.decode(encoding or "utf-8") if isinstance(line, bytes) else line).removeprefix("\ufeff")
-        for line in source
-    ]
-
-
-def table_of(
-    numbered: Any, comments: Any, delimiter: str | None, usecols: Any, max_rows: int | None, convert: Any
-) -> list[list[Any]]:
-    rows: list[list[Any]] = []
-    for number, line in numbered:
-        for mark in [comments] if isinstance(comments, str) else comments or ():
-            line = line.partition(mark)[0]
-        if len(rows) == max_rows:
-            break
-        if not line.strip():
-            continue
-        words = line.rstrip("\r\n").split(delimiter)
-        try:
-            rows.append(
-                [
-                    convert(column, words[column])
-                    for column in (range(len(words)) if usecols is None else as_tuple(usecols))
-                ]
-            )
-        except (ValueError, IndexError) as error:
-            raise ValueError(f"line {number}: {error}") from None
-        if len(rows[-1]) != len(rows[0]):
-            raise ValueError(f"line {number} has {len(rows[-1])} columns, but the first row has {len(rows[0])}")
-    return rows
-
-
-def shaped(rows: list[list[Any]], dtype: Any, ndmin: int, unpack: bool) -> Any:
-    table = _gradbook.from_nested(NUMPY, rows, dtype, None)
-    if ndmin < 2:
-        table = squeeze(table)
-        table = table.reshape(-1) if table.ndim < ndmin else table
-    return table.T if unpack else table
-
-
-def converter_for(converters: Any, column: int) -> Any:
-    return converters if callable(converters) else (converters or {}).get(column, parse_number)
-
-
-def loadtxt(
-    fname: Any,
-    dtype: Any = float,
-    comments: Any = "#",
-    delimiter: str | None = None,
-    converters: Any = None,
-    skiprows: int = 0,
-    usecols: Any = None,
-    unpack: bool = False,
-    ndmin: int = 0,
-    encoding: str | None = None,
-    max_rows: int | None = None,
-) -> Any:
-    numbered = list(enumerate(lines_of(fname, encoding), 1))[skiprows:]
-    rows = table_of(
-        numbered, comments, delimiter, usecols, max_rows, lambda column, word: converter_for(converters, column)(word)
-    )
-    return shaped(rows, dtype, ndmin, unpack)
-
-
-def genfromtxt(
-    fname: Any,
-    dtype: Any = float,
-    comments: Any = "#",
-    delimiter: str | None = None,
-    skip_header: int = 0,
-    skip_footer: int = 0,
-    converters: Any = None,
-    filling_values: float | None = None,
-    usecols: Any = None,
-    unpack: bool = False,
-    max_rows: int | None = None,
-    encoding: str | None = None,
-    ndmin: int = 0,
-) -> Any:
-    def convert(column: int, word: str) -> Any:
-        try:
-            return converter_for(converters, column)(word)
-        except ValueError:
-            return filling_values if filling_values is not None else math.nan if dtype_of(dtype).kind == "f" else -1
-
-    rows = table_of(
-        list(enumerate(lines_of(fname, encoding), 1))[skip_header:], comments, delimiter, usecols, max_rows, convert
-    )
-    return shaped(rows[: len(rows) - skip_footer], dtype, ndmin, unpack)
-
-
-def savetxt(
-    fname: Any,
-    X: Any,
-    fmt: Any = "%.18e",
-    delimiter: str = " ",
-    newline: str = "\n",
-    header: str = "",
-    footer: str = "",
-    comments: str = "# ",
-    encoding: str | None = None,
-) -> None:
-    table = coerce(X)
-    if table.ndim not in (1, 2):
-        raise ValueError(f"savetxt: needs one or two axes, not shape {table.shape}")
-    table = table[:, None] if table.ndim == 1 else table
-    pattern = delimiter.join(
-        fmt if not isinstance(fmt, str) else [fmt] * (table.shape[1] if fmt.count("%") == 1 else 1)
-    )
-    before, after = ([comments + line for line in text.split("\n")] if text else [] for text in (header, footer))
-    text = "".join(line + newline for line in (*before, *(pattern % tuple(row) for row in table.tolist()), *after))
-    if isinstance(fname, io.TextIOBase):
-        fname.write(text)
-    elif not hasattr(fname, "write") and os.fspath(fname).endswith(".gz"):
-        import gzip
-
-        write_file(fname, gzip.compress(text.encode(encoding or "utf-8")))
-    else:
-        write_file(fname, text.encode(encoding or "utf-8"))

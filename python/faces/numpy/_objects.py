@@ -42,6 +42,10 @@ def empty(function: Any, shape: Any, dtype: Any) -> Any:
     return full(function, shape, "" if dtypes.dtype(dtype).kind == "U" else None, dtype)
 
 
+def ones(function: Any, shape: Any, dtype: Any) -> Any:
+    return full(function, shape, 1, dtype)
+
+
 def zeros(function: Any, shape: Any, dtype: Any) -> Any:
     return full(function, shape, "" if dtypes.dtype(dtype).kind == "U" else 0, dtype)
 

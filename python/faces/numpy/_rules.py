@@ -24,7 +24,7 @@ COMPLEX = {
 # The names of functions in `_objects`.
 OBJECTS = {
     **dict.fromkeys("array asarray".split(), "making"),
-    **{name: name for name in ("empty", "full", "zeros")},
+    **{name: name for name in ("empty", "full", "ones", "zeros")},
     **dict.fromkeys("array_split copy delete expand_dims flip ravel repeat reshape roll split".split(), "moving"),
     **dict.fromkeys("squeeze take tile transpose".split(), "moving"),
     **dict.fromkeys("shape ndim size".split(), "measuring"),

@@ -85,6 +85,7 @@ class DataFrame(Statistics):
         self._labels = index_of(longer, self._labels.names)
         self._data.insert(position, column)
 
+    columns = property(lambda self: self._labels)
     shape = property(lambda self: (len(self), len(self._data)))
     axes = property(lambda self: [self._index, self._labels])
     values = property(lambda self: self.to_numpy())
@@ -92,8 +93,6 @@ class DataFrame(Statistics):
     T = property(lambda self: self.transpose())
 
     def __getattr__(self, name: str) -> Any:
-        if name == "columns":
-            return self._labels
         if not name.startswith("_") and name in self._labels:
             return self[name]
         raise missing("DataFrame", name)

@@ -94,3 +94,8 @@ print(
     bool(one),
     one.dtype,
 )
+print(
+    np.lib.stride_tricks.sliding_window_view(k, 2),
+    np.lib.stride_tricks.sliding_window_view(a, (2, 2))[0, 1],
+    np.lib.stride_tricks.sliding_window_view(a, 2, axis=0).shape,
+)

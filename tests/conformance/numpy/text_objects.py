@@ -1,5 +1,6 @@
 """Arrays of text and of other objects."""
 
+import io
 import numpy as np
 
 names = np.array(["cat", "dog", "horse", "cat"])
@@ -46,3 +47,24 @@ print(np.random.choice(["a", "b", "c"], 5), str(np.random.choice(names)), np.ran
 np.random.shuffle(names)
 print(names)
 print(repr(np.array([f"label number {i}" for i in range(9)])))
+print(
+    np.array([np.zeros(1), np.zeros(2)], dtype=object).shape,
+    np.ones(2, dtype=object),
+    np.loadtxt(io.StringIO("a,1\nb,2"), str, delimiter=","),
+)
+np.savez("names.npz", names=np.array([["é", "long"], ["", "b"]]))
+print(repr(np.load("names.npz")["names"]))
+for text, options in [
+    ("# x y\n 1  2.5 # one\n\n3\tnan\n", {}),
+    ("a,b\r\n1, 2\r\n3,4\r\n5,6", dict(delimiter=",", skiprows=1, max_rows=2, dtype="int8")),
+    ("1 x 3\n4 y 6", dict(usecols=(2, 0), unpack=True)),
+    ("1 2\n3 4", dict(usecols=-1)),
+]:
+    print(repr(np.loadtxt(io.StringIO(text), **options)))
+print(
+    np.genfromtxt(io.StringIO("a,b\n1,\n3,4"), delimiter=","),
+    np.genfromtxt(io.StringIO("1;2\n3;4\n5;6"), delimiter=";", skip_footer=1),
+)
+with np.printoptions(formatter={"float": "{:.2f}".format}):
+    print(repr(np.arange(6.0).reshape(2, 3)), np.arange(2))
+print(np.array2string(np.arange(3), formatter={"int_kind": hex}), np.ones(1))

@@ -57,6 +57,6 @@ def meshgrid(*xi: Any, **options: Any) -> list[Any]:
 
 
 def genfromtxt(*args: Any, ctx: Any = None, **kwargs: Any) -> Any:
-    from numpy._files import genfromtxt
+    from numpy._text_files import genfromtxt
 
     return ops.copy(genfromtxt(*args, **kwargs)._converted(NP, None, ctx))

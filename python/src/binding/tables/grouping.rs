@@ -64,7 +64,7 @@ pub fn factorize(column: &Column, vm: &VirtualMachine) -> PyResult<Groups> {
 
 /// The first row with the least value in each group, or -1 where a group has only NaN.
 pub fn least(values: &[f64], codes: &[i64], count: usize) -> Vec<i64> {
-    let mut rows = vec![-1; count];
+    let mut rows = vec![-1; count.min(codes.len())];
     for (row, (&value, &code)) in values.iter().zip(codes).enumerate() {
         if let Some(best) = usize::try_from(code).ok().and_then(|code| rows.get_mut(code))
             && !value.is_nan()

@@ -7,14 +7,13 @@ use serde::Deserialize;
 pub struct Syntax {
     pub separator: u8,
     pub quote: Option<u8>,
-    pub escape: Option<u8>,
 }
 
 impl Syntax {
     pub fn reader<'a>(&self, text: &'a str) -> csv::Reader<&'a [u8]> {
         let mut builder = csv::ReaderBuilder::new();
         builder.has_headers(false).flexible(true).buffer_capacity(1 << 16).delimiter(self.separator);
-        builder.quoting(self.quote.is_some()).quote(self.quote.unwrap_or(b'"')).escape(self.escape);
+        builder.quoting(self.quote.is_some()).quote(self.quote.unwrap_or(b'"'));
         builder.from_reader(text.as_bytes())
     }
 }
@@ -32,15 +31,14 @@ pub struct Clutter {
 }
 
 /// The length of a quoted part, with both of its quotes.
-fn quoted_length(text: &[u8], escape: Option<u8>) -> Option<usize> {
+fn quoted_length(text: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {
-        let byte = *text.get(at)?;
-        let closes = byte == text[0];
-        if closes && text.get(at + 1) != Some(&byte) {
+        let closes = *text.get(at)? == text[0];
+        if closes && text.get(at + 1) != text.first() {
             return Some(at + 1);
         }
-        at += if closes || Some(byte) == escape { 2 } else { 1 };
+        at += if closes { 2 } else { 1 };
     }
 }
 
@@ -66,7 +64,7 @@ pub fn tidy(text: &str, syntax: &Syntax, clutter: &Clutter) -> Result<String, St
             } else {
                 if is_new_field && Some(byte) == syntax.quote {
                     let unclosed = || format!("a quote in line {} is never closed", row + 1);
-                    length = quoted_length(rest, syntax.escape).ok_or_else(unclosed)?;
+                    length = quoted_length(rest).ok_or_else(unclosed)?;
                 }
                 kept.extend_from_slice(&rest[..length]);
                 is_new_field = false;

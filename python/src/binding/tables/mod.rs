@@ -102,9 +102,9 @@ mod _gradbook_tables {
     }
 
     #[pyfunction]
-    fn least_of_groups(values: PyObjectRef, codes: PyObjectRef, count: u32, vm: &VirtualMachine) -> PyResult {
+    fn least_of_groups(values: PyObjectRef, codes: PyObjectRef, count: usize, vm: &VirtualMachine) -> PyResult {
         let (values, codes) = (super::elements(&values, vm)?, super::elements(&codes, vm)?);
-        super::array(&grouping::least(&values, &codes, count as usize), vm)
+        super::array(&grouping::least(&values, &codes, count), vm)
     }
 
     #[pyfunction]
