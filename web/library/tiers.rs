@@ -36,8 +36,7 @@ const LEFT_OUT: &str = "ensurepip tkinter venv";
 const LATER_FACES: &str = "
     IPython gradbook.datasets matplotlib matplotlib_inline mxnet.callback mxnet.contrib mxnet.executor mxnet.gluon
     mxnet.image mxnet.initializer mxnet.io mxnet.kvstore mxnet.lr_scheduler mxnet.metric mxnet.model mxnet.module
-    mxnet.ndarray.sparse mxnet.onnx mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol mxnet.test_utils
-    pandas";
+    mxnet.ndarray.sparse mxnet.onnx mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol mxnet.test_utils";
 
 /// Downloads, pip, shell commands and pools.
 const SYSTEM_FACES: &str = "_gradbook_http _gradbook_pip _gradbook_pools _gradbook_shell pip requests";
@@ -49,7 +48,7 @@ pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
 }
 
 /// Faces that share no bundle with the rest, so that a page that never imports one downloads none of it.
-const SEPARATE_FACES: [&str; 1] = ["paddle"];
+const SEPARATE_FACES: [&str; 2] = ["paddle", "pandas"];
 
 fn separate_face(path: &str) -> Option<&'static str> {
     SEPARATE_FACES.into_iter().find(|face| includes(face, &path.replace('/', ".")))
