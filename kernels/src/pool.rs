@@ -20,8 +20,9 @@ fn block_size(bytes: usize) -> usize {
 }
 
 struct Shelves<T> {
-    /// By size. Each block has the time at which it was freed, and the oldest comes first.
-    free: FxHashMap<usize, Vec<(u64, T)>>,
+    /// By size. Each block has the times at which it was freed and made. The last is the next to be taken.
+    free: FxHashMap<usize, Vec<(u64, u64, T)>>,
+    is_ordered: bool,
     clock: u64,
     free_bytes: usize,
     used_bytes: usize,
@@ -54,18 +55,28 @@ impl<T> Default for Pool<T> {
 impl<T> Pool<T> {
     pub fn with_capacity(capacity: usize) -> Self {
         let free = FxHashMap::default();
-        let shelves = Shelves { free, clock: 0, free_bytes: 0, used_bytes: 0, peak_used_bytes: 0, capacity };
+        let shelves =
+            Shelves { free, is_ordered: false, clock: 0, free_bytes: 0, used_bytes: 0, peak_used_bytes: 0, capacity };
         Self(Rc::new(RefCell::new(shelves)))
+    }
+
+    /// A pool that gives the free block that was made first, and not the one that was freed last. Each turn of a loop
+    /// then gets the same blocks, so what is cached for a set of blocks is found again.
+    #[cfg(any(feature = "webgpu", test))]
+    pub(crate) fn ordered() -> Self {
+        let pool = Self::default();
+        pool.0.borrow_mut().is_ordered = true;
+        pool
     }
 
     /// A block of at least `bytes`. `create` makes a new one of the size that it is given, a multiple of 256.
     pub fn take(&self, bytes: usize, create: impl Fn(usize) -> Result<T>) -> Result<Pooled<T>> {
         let size = block_size(bytes);
         let shelves = &mut *self.0.borrow_mut();
-        let block = if let Some((_, block)) = shelves.free.get_mut(&size).and_then(Vec::pop) {
+        let (made, block) = if let Some((_, made, block)) = shelves.free.get_mut(&size).and_then(Vec::pop) {
             shelves.free_bytes -= size;
             stats::count(|stats| stats.bytes_pooled -= size as u64);
-            block
+            (made, block)
         } else {
             let (used, room) = (shelves.used_bytes, shelves.capacity.saturating_sub(shelves.used_bytes));
             ensure!(
@@ -81,12 +92,13 @@ impl<T> Pool<T> {
                 create(size)
             })?;
             stats::count(|stats| stats.buffers_allocated += 1);
-            block
+            shelves.clock += 1;
+            (shelves.clock, block)
         };
         shelves.used_bytes += size;
         shelves.peak_used_bytes = shelves.peak_used_bytes.max(shelves.used_bytes);
         stats::count(|stats| stats.bytes_in_use += size as u64);
-        Ok(Pooled { block: Some(block), size, home: Rc::clone(&self.0) })
+        Ok(Pooled { block: Some(block), size, made, home: Rc::clone(&self.0) })
     }
 }
 
@@ -94,6 +106,7 @@ impl<T> Pool<T> {
 pub struct Pooled<T> {
     block: Option<T>,
     size: usize,
+    made: u64,
     home: Rc<RefCell<Shelves<T>>>,
 }
 
@@ -109,7 +122,11 @@ impl<T> Drop for Pooled<T> {
     fn drop(&mut self) {
         let shelves = &mut *self.home.borrow_mut();
         shelves.clock += 1;
-        shelves.free.entry(self.size).or_default().extend(self.block.take().map(|block| (shelves.clock, block)));
+        let shelf = shelves.free.entry(self.size).or_default();
+        let place = if shelves.is_ordered { shelf.partition_point(|other| other.1 > self.made) } else { shelf.len() };
+        if let Some(block) = self.block.take() {
+            shelf.insert(place, (shelves.clock, self.made, block));
+        }
         shelves.used_bytes -= self.size;
         shelves.free_bytes += self.size;
         stats::count(|stats| {
@@ -139,6 +156,15 @@ mod tests {
         assert!(matches!(pool.take(2304, Ok), Err(crate::Error::OutOfMemory(_))));
         let fitting = pool.take(1536, Ok).unwrap();
         assert_eq!((*held, *fitting, stats::snapshot().bytes_pooled), (2048, 1536, 0));
+    }
+
+    #[test]
+    fn an_ordered_pool_gives_each_turn_the_same_blocks() {
+        let (pool, made) = (Pool::ordered(), std::cell::Cell::new(0));
+        for _ in 0..3 {
+            let blocks = [(); 3].map(|()| pool.take(1, |_| Ok(made.replace(made.get() + 1))).unwrap());
+            assert_eq!(blocks.each_ref().map(|block| **block), [0, 1, 2]);
+        }
     }
 
     #[test]

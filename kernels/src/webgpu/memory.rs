@@ -32,13 +32,19 @@ impl Block {
     }
 }
 
-#[derive(Default)]
 pub struct Memory {
     storage: Pool<Block>,
     read_back: Pool<Block>,
     blocks_made: Cell<u64>,
     /// Buffers that the pools have let go. Recorded commands may still use them.
     evicted: Rc<RefCell<Vec<wgpu::Buffer>>>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        // Bind groups are cached by their blocks.
+        Self { storage: Pool::ordered(), read_back: Pool::default(), blocks_made: Cell::new(0), evicted: Rc::default() }
+    }
 }
 
 /// A block that is mapped or about to be. It must be unmapped before it is reused, even if its read is abandoned.
