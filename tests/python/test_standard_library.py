@@ -188,6 +188,13 @@ class System(unittest.TestCase):
         self.assertEqual(moment.astimezone(), moment)
         self.assertEqual(datetime.datetime.strptime("2024-02-29", "%Y-%m-%d").weekday(), 3)
 
+    def test_malformed_json_numbers_are_errors(self):
+        import json
+
+        for text in ("2024-01-02", "[1e]", '{"a": .}'):
+            self.assertRaises(json.JSONDecodeError, json.loads, text)
+        self.assertEqual(json.loads("[-1, 2.5e1]"), [-1, 25.0])
+
     def test_random(self):
         self.assertEqual(random.Random(1).random(), 0.13436424411240122)
         self.assertEqual(len({os.urandom(16), os.urandom(16), uuid.uuid4().bytes, random.Random().randbytes(16)}), 4)

@@ -36,7 +36,8 @@ const LEFT_OUT: &str = "ensurepip tkinter venv";
 const LATER_FACES: &str = "
     IPython gradbook.datasets matplotlib matplotlib_inline mxnet.callback mxnet.contrib mxnet.executor mxnet.gluon
     mxnet.image mxnet.initializer mxnet.io mxnet.kvstore mxnet.lr_scheduler mxnet.metric mxnet.model mxnet.module
-    mxnet.ndarray.sparse mxnet.onnx mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol mxnet.test_utils";
+    mxnet.ndarray.sparse mxnet.onnx mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol
+    mxnet.test_utils mxnet.visualization";
 
 /// Downloads, pip, shell commands and pools.
 const SYSTEM_FACES: &str = "_gradbook_http _gradbook_pip _gradbook_pools _gradbook_shell pip requests";

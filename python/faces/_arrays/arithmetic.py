@@ -153,7 +153,7 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
     edge = a.shape[:axis] + (1,) + a.shape[axis + 1 :]
     parts = together(*(each for each in (prepend, a, append) if each is not None))
     a = ops.concatenate([part if part.ndim else ops.broadcast_to(part, edge) for part in parts], axis)
-    for _ in range(n):
+    for _ in range(min(n, a.shape[axis])):
         later, earlier = a[along(axis, slice(1, None))], a[along(axis, slice(-1))]
         a = later != earlier if a.dtype == bool else later - earlier
     return a

@@ -75,6 +75,8 @@ def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
     if not isinstance(cuts, list):
         if cuts <= 0:
             raise ValueError("the number of sections must be at least 1")
+        if cuts > max(a.shape[axis], 1 << 16):
+            raise ValueError(f"an axis of size {a.shape[axis]} cannot be split into {cuts} sections")
         each, longer = divmod(a.shape[axis], int(cuts))
         cuts = list(accumulate(each + (number < longer) for number in range(int(cuts) - 1)))
     return [viewed(a[along(axis, slice(*ends))]) for ends in pairwise([0, *map(int, cuts), None])]

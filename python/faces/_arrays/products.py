@@ -32,6 +32,8 @@ def outer(a: Any, b: Any, out: Any = None) -> Any:
 
 def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
     a, b = together(a, b)
+    if isinstance(axes, int) and axes > min(a.ndim, b.ndim):
+        raise ValueError(f"tensordot: shapes {a.shape} and {b.shape} do not both have {axes} axes")
     given = (range(-axes, 0), range(axes)) if isinstance(axes, int) else map(as_tuple, axes)
     left, right = (axes_of(each, x.ndim) for each, x in zip(given, (a, b), strict=True))
     summed = [a.shape[axis] for axis in left]

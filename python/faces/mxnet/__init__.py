@@ -21,10 +21,11 @@ __all__ = """
 """.split()
 
 _LATER = """
-    attribute callback contrib executor gluon image initializer io kvstore lr_scheduler metric model module monitor
-    name onnx operator optimizer profiler recordio rnn runtime symbol test_utils
+    attribute callback contrib engine executor gluon image initializer io kvstore lr_scheduler metric model module
+    monitor name onnx operator optimizer profiler recordio rnn runtime symbol test_utils visualization
 """
 _SHORT = {"init": "initializer", "img": "image", "kv": "kvstore", "mod": "module", "mon": "monitor", "sym": "symbol"}
+_SHORT |= {"viz": "visualization"}
 _find = _missing_from(__name__, {name: name for name in _LATER.split()} | _SHORT)
 
 

@@ -47,6 +47,9 @@ class Context:
     def __reduce__(self) -> Any:
         return Context, (self.device_type, self.device_id)
 
+    def empty_cache(self) -> None:
+        """Only a hint: the engine bounds its own pool of buffers."""
+
     def __enter__(self) -> Context:
         _entered.append(self)
         _gradbook.set_default_device(self._device)

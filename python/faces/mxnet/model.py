@@ -6,12 +6,11 @@ import os
 from collections import namedtuple
 
 from _arrays.engine import Any
-from _gradbook_unsupported import missing_from
+from _gradbook_unsupported import missing
 from mxnet import ndarray, symbol
 from mxnet.context import cpu
 
 __all__ = ["BatchEndParam", "load_checkpoint", "load_params", "save_checkpoint"]
-__getattr__ = missing_from(__name__)
 
 BatchEndParam = namedtuple("BatchEndParam", ["epoch", "nbatch", "eval_metric", "locals"])
 
@@ -56,3 +55,11 @@ def load_params(prefix: Any, epoch: int) -> tuple[dict[str, Any], dict[str, Any]
 def load_checkpoint(prefix: Any, epoch: int) -> tuple[Any, dict[str, Any], dict[str, Any]]:
     """The symbol, the arguments and the auxiliary states."""
     return symbol.load(graph_path(prefix)), *load_params(prefix, epoch)
+
+
+def __getattr__(name: str) -> Any:
+    if name != "FeedForward":
+        raise missing(__name__, name)
+    from mxnet.module.feed_forward import FeedForward
+
+    return FeedForward

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # The face whose `amend` is given each module, once that has run.
 AMENDED = {
+    "json.scanner": "_gradbook_json",
     "multiprocessing": "_gradbook_pools.contexts",
     "tqdm.notebook": "_gradbook_pools.progress_bars",
     "tqdm.std": "_gradbook_pools.progress_bars",

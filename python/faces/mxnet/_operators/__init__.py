@@ -1,6 +1,7 @@
 """MXNet's operators, each a function on `mxnet.np` arrays with MXNet's parameters. `nd` and `npx` publish them."""
 
 from . import (  # noqa: F401
+    attention,
     boxes,
     creation,
     custom,

@@ -97,6 +97,9 @@ class SymbolBlock(HybridBlock):
             parameter._finish_deferred_init()
         return {name: parameter.data(ctx) for name, parameter in self._params.items()}
 
+    def reset_ctx(self, ctx: Any) -> None:
+        self.collect_params().reset_ctx(ctx)
+
     def export(self, path: Any, epoch: int = 0, remove_amp_cast: bool = True) -> None:
         from mxnet.gluon._symbolic import save
 

@@ -152,12 +152,27 @@ class BaseModule:
         if num_epoch is None:
             raise AssertionError("fit: give num_epoch")
         self.bind(train_data.provide_data, train_data.provide_label, for_training=True, force_rebind=force_rebind)
-        if monitor is not None:
-            self.install_monitor(monitor)
         self.init_params(initializer, arg_params, aux_params, allow_missing=allow_missing, force_init=force_init)
         self.init_optimizer(kvstore=kvstore, optimizer=optimizer, optimizer_params=optimizer_params)
-        eval_metric = metric.create(eval_metric)
-        for epoch in range(begin_epoch, num_epoch):
+        callbacks = batch_end_callback, epoch_end_callback, eval_batch_end_callback, eval_end_callback
+        metrics = eval_metric, validation_metric
+        self._train(train_data, eval_data, metrics, range(begin_epoch, num_epoch), callbacks, monitor, sparse_row_id_fn)
+
+    def _train(
+        self,
+        train_data: Any,
+        eval_data: Any,
+        metrics: Any,
+        epochs: range,
+        callbacks: Any,
+        monitor: Any,
+        sparse_row_id_fn: Any = None,
+    ) -> None:
+        batch_end_callback, epoch_end_callback, *of_evaluation = callbacks
+        eval_metric = metric.create(metrics[0])
+        if monitor is not None:
+            self.install_monitor(monitor)
+        for epoch in epochs:
             start = time.perf_counter()
             eval_metric.reset()
             for nbatch, data_batch in enumerate(train_data):
@@ -179,10 +194,7 @@ class BaseModule:
             self.set_params(*params)
             _call_each(epoch_end_callback, epoch, self.symbol, *params)
             if eval_data is not None:
-                callbacks = eval_batch_end_callback, eval_end_callback
-                for name, value in self.score(
-                    eval_data, validation_metric or eval_metric, None, *callbacks, epoch=epoch
-                ):
+                for name, value in self.score(eval_data, metrics[1] or eval_metric, None, *of_evaluation, epoch=epoch):
                     self.logger.info("Epoch[%d] Validation-%s=%f", epoch, name, value)
             train_data.reset()
 

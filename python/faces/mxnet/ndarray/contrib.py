@@ -25,11 +25,13 @@ def foreach(body: Any, data: Any, init_states: Any, name: str | None = None) -> 
     """Run `body(slice, states)` over the first axis of `data`. Give the stacked outputs and the last states."""
 
     def part(nested: Any, at: int) -> Any:
-        return nested[at] if isinstance(nested, Array) else [part(each, at) for each in nested]
+        return [part(each, at) for each in nested] if isinstance(nested, (list, tuple)) else nested[at]
 
     first, outputs, states = data, [], init_states
-    while not isinstance(first, Array):
+    while isinstance(first, (list, tuple)) and first:
         first = first[0]
+    if not isinstance(first, Array):
+        raise AssertionError(f"foreach: the data must be arrays, not {type(first).__name__}")
     for at in range(len(first)):
         output, states = body(part(data, at), states)
         outputs.append(output)

@@ -15,6 +15,8 @@ from ..context import Context, current_context
 from ..ndarray import array
 from ..util import use_np
 from .comparisons import *
+from .data_sets import *
+from .graphs import *
 from .optimizers import *
 from .settings import *
 from .synthetic import *
