@@ -138,6 +138,7 @@ class Claims(InFolder):
                 "ends inside",
             ),
             (self.trainer().load_states, b"\x80\x05\x96" + struct.pack("<Q", 1 << 40), "not complete"),
+            (sym.load, sym.split(sym.var("x"), 2).tojson().replace('"2"', '"9999999999"').encode(), "65,536 outputs"),
             (sym.load, b"[" * 100000, "not a symbol's JSON"),
         ]:
             self.path.write_bytes(data)

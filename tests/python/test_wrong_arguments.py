@@ -23,6 +23,7 @@ SHAPES = [(), (0,), (1,), (3,), (3,), (2, 3), (2, 3), (3, 3), (0, 3), (2, 3, 3),
 DTYPES = ["float32"] * 8 + ["float16", "float64", "int32", "int64", "uint8", "bool"]
 WHOLE = [0, 1, 1, 2, 2, 3, 3, -1, -2, 7, -7, 2**40, 2**63 - 1, -(2**63), 10**30]
 OTHERS = [None, True, 0.5, -1e30, float("nan"), float("inf"), "", "max", "int32", [], [[1], []], {}, object()]
+WORDS = "max avg lstm gru relu prelu edge reflect constant clip wrap nearest bilinear affine both csr valid".split()
 
 
 def an_array(draws, kind):
@@ -34,6 +35,8 @@ def an_array(draws, kind):
 def a_value(draws, kind, parameter):
     """Mostly of the parameter's type, so that calls get past the first checks."""
     hint = f"{parameter.annotation} {type(parameter.default).__name__} {parameter.name}"
+    if "str" in hint and "stride" not in hint and parameter.default is parameter.empty:
+        return draws.choice(WORDS)
     likely = {"axis": 1, "int": 1, "shape": 2, "tuple": 2, "size": 2, "kernel": 2, "axes": 2, "float": 3, "bool": 3}
     form = next(
         (form for word, form in likely.items() if word in hint), 0 if parameter.default is parameter.empty else 1

@@ -45,6 +45,11 @@ show("state", states[1])
 shuffles = contrib.nn.PixelShuffle1D(3), contrib.nn.PixelShuffle2D((2, 3)), contrib.nn.PixelShuffle3D((2, 1, 3))
 for layer, shape in zip(shuffles, [(1, 6, 2), (1, 6, 1, 2), (1, 6, 2, 2, 1)]):
     show(layer, layer(nd.arange(np.prod(shape)).reshape(shape)))
+for kind in (contrib.cnn.DeformableConvolution, contrib.cnn.ModulatedDeformableConvolution):
+    layer, picture = kind(2, (2, 3), (2, 1), 1, groups=2, num_deformable_group=2, offset_weight_initializer=Wave()), wave(1, 4, 3, 2)
+    layer.initialize(Wave())
+    show(sorted(layer.collect_params()), layer(picture))
+    print(layer(sym.var("data")).infer_shape(data=picture.shape)[1])
 norm = contrib.nn.SyncBatchNorm(2, 1)
 norm.initialize()
 with mx.autograd.record():

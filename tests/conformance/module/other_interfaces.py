@@ -44,7 +44,7 @@ with tempfile.TemporaryDirectory() as folder:
             os.path.join(folder, "new"), monitor=trainee.val_metrics[1], save_best=True, mode="min", max_checkpoints=1, resume_from_checkpoint=True
         )
         trainee.fit(loader, loader, epochs, [saver])
-        print([each.get() for each in trainee.train_metrics + trainee.val_metrics], sorted(os.listdir(saver.model_dir)))
+        print([each.get() for each in trainee.train_metrics + trainee.val_metrics], sorted(name[:12] for name in os.listdir(saver.model_dir) if name.endswith("states")))
     trainee.fit(loader, epochs=9, event_handlers=[estimator.EarlyStoppingHandler(trainee.train_metrics[1], 9, 2, "min")])
     trainee.fit(loader, batches=4)
     show("weight", dense.weight.data())

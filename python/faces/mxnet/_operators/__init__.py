@@ -5,6 +5,7 @@ from . import (  # noqa: F401
     boxes,
     creation,
     custom,
+    deformable,
     elementwise,
     indexing,
     joining,

@@ -142,12 +142,12 @@ def rnn(
     if mode != "lstm" and use_sequence_length and sequence_length is None:
         state_cell, sequence_length = None, state_cell
     directions, states = 1 + bool(bidirectional), [state] if state_cell is None else [state, state_cell]
+    if any(len(each) != directions * num_layers for each in states):
+        raise MXNetError(f"RNN: each state needs {directions * num_layers} layers, but one has shape {state.shape}")
     widths = [data.shape[-1]] * directions + [(projection_size or state_size) * directions] * (
         num_layers - 1
     ) * directions
     weights = _unpacked(parameters, [weight_shapes(mode, width, state_size, projection_size) for width in widths])
-    if any(len(state) != len(weights) for state in states):
-        raise MXNetError(f"RNN: each state needs {len(weights)} layers, but one has shape {state.shape}")
     lengths = _lengths("RNN", sequence_length, use_sequence_length)
     results = stacked(data, weights, states, mode, directions, p, lengths, (lstm_state_clip_min, lstm_state_clip_max))
     return results if state_outputs else results[0]

@@ -9,6 +9,8 @@ from mxnet.base import MXNetError
 from mxnet.context import cpu
 from mxnet.image.pictures import channels_of, decoded
 
+_CPU = cpu()
+
 
 class Lookahead:
     """Pictures by key. `read(key)` gives a file's bytes, its name for errors, and its label."""
@@ -18,8 +20,9 @@ class Lookahead:
         self._batches: list[dict[Any, tuple[Any, int, str, Any]]] = []
 
     def expect(self, keys: Any, read: Any, flag: int) -> None:
+        begun = set().union(*self._batches)
         try:
-            found = {key: read(key) for key in keys if not any(key in batch for batch in self._batches)}
+            found = {key: read(key) for key in keys if key not in begun}
         except (MXNetError, LookupError):
             # The batch in use is sound. The error comes again when the picture is asked for.
             return
@@ -34,7 +37,7 @@ class Lookahead:
             if key in batch:
                 decoding, at, name, label = batch.pop(key)
                 try:
-                    return decoding.picture(at, current_dialect(), cpu()), label
+                    return decoding.picture(at, current_dialect(), _CPU), label
                 except ValueError as error:
                     raise MXNetError(f"{name}: {error}") from None
         file, name, label = read(key)

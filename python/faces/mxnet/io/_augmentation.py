@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+from itertools import chain
 
 from _arrays.engine import NP, Any, ops
 from _gradbook_unsupported import reject
@@ -87,17 +88,22 @@ class Augmentation:
             batch = self._warped(batch)
         if self.pad > 0:
             batch = ops.pad(batch, (0, 0, *[self.pad] * 4, 0, 0), self.fill_value)
-        frames = [number for _ in range(len(batch)) for number in self._frame(batch)]
-        return layers_image.framed(batch, frames, self._size, self.inter_method)
+        return layers_image.framed(batch, list(chain(*self._frames(batch))), self._size, self.inter_method)
 
-    def _frame(self, batch: Any) -> tuple[int, ...]:
+    def _frames(self, batch: Any) -> list[Any]:
+        draws, items = self._draws, range(len(batch))
         if self.random_resized_crop:
             areas = self.min_random_area, self.max_random_area
-            return pictures.random_frame(batch, self._size, areas, self._ratios, self._draws)
-        size = self._size
+            return [pictures.random_frame(batch, self._size, areas, self._ratios, draws) for _ in items]
         if self.max_crop_size > 0:
-            size = (self._draws.randint(max(self.min_crop_size, 1), self.max_crop_size),) * 2
-        return pictures.placed_frame(batch, size, self._draws if self.rand_crop else None)
+            sides = (draws.randint(max(self.min_crop_size, 1), self.max_crop_size) for _ in items)
+            return [pictures.placed_frame(batch, (side, side), draws if self.rand_crop else None) for side in sides]
+        *_, w, h = middle = pictures.placed_frame(batch, self._size)
+        if not self.rand_crop:
+            return [middle]
+        # `randint` would take longer than decoding a small picture.
+        lefts, tops, draw = batch.shape[2] - w + 1, batch.shape[1] - h + 1, draws.random
+        return [(int(draw() * lefts), int(draw() * tops), w, h) for _ in items]
 
     def _angle(self) -> float:
         listed = self.rotate_list.split(",") if isinstance(self.rotate_list, str) else self.rotate_list

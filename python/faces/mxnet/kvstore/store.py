@@ -158,7 +158,7 @@ class KVStore:
         write_file(fname, self._optimizing().get_states(dump_optimizer))
 
     def load_optimizer_states(self, fname: Any) -> None:
-        """Restore what `save_optimizer_states` saved. The file is a pickle, so load only those that you trust."""
+        """Restore what `save_optimizer_states` saved."""
         parse_file(fname, self._optimizing().set_states)
 
     def set_gradient_compression(self, compression_params: Any) -> None:

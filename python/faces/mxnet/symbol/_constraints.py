@@ -40,10 +40,12 @@ def _sequence_length(data: Shape, options: dict[str, Any]) -> dict[str, Shape]:
 def _recurrent(data: Shape, options: dict[str, Any]) -> dict[str, Shape]:
     hidden, projected = options["state_size"], options.get("projection_size")
     directions, layers = 1 + bool(options.get("bidirectional")), options["num_layers"]
-    widths = [data[2]] + [(projected or hidden) * directions] * (layers - 1)
-    pieces = [shape for width in widths for shape in weight_shapes(options["mode"], width, hidden, projected).values()]
+    first, later = (
+        sum(map(math.prod, weight_shapes(options["mode"], width, hidden, projected).values()))
+        for width in (data[2], (projected or hidden) * directions)
+    )
     return {
-        "parameters": (directions * sum(map(math.prod, pieces)),),
+        "parameters": (directions * (first + later * (layers - 1)),),
         "state": (layers * directions, data[1], projected or hidden),
         "state_cell": (layers * directions, data[1], hidden),
         "sequence_length": (data[1],),
@@ -58,6 +60,7 @@ def _bilinear_kernels(data: Shape, options: dict[str, Any]) -> dict[str, Shape]:
 # What Gluon's layers never need to ask. Each gives shapes by the names of inputs, from the shape of the first.
 _RULES: dict[str, Any] = RULES | {
     "_contrib_SyncBatchNorm": RULES["BatchNorm"],
+    **{f"_contrib_{kind}DeformableConvolution": RULES["Convolution"] for kind in ("", "Modulated")},
     "SoftmaxOutput": _softmax_label,
     "SVMOutput": lambda data, options: {"label": data[:1]},
     "softmax_cross_entropy": lambda data, options: {"label": data[:1]},

@@ -34,6 +34,7 @@ _ARRAYS = set(
     data lhs rhs mhs weight label gamma beta moving_mean moving_var parameters state a b x y A B C condition index
     indices shape_like grid loc rois sample input old_tensor index_vector new_tensor queries_keys_values keys_values
     queries attention anchor cls_pred cls_prob loc_pred offset samples matches anchors refs means stds data1 data2 alpha
+    mask
     """.split()
 )
 # These arrays are needed only with some options.
@@ -53,6 +54,8 @@ _VARIADIC, _KEYWORDS = 4, 8
 
 
 def _numbered(count: int) -> list[str]:
+    if count > 1 << 16:
+        raise MXNetError(f"a node may have 65,536 outputs, not {count}")
     return [f"output{number}" for number in range(count)]
 
 
