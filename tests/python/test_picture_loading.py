@@ -49,6 +49,10 @@ class Loading(unittest.TestCase):
         self.assertEqual([level for _ in range(3) for level in next(batches)[0].asnumpy().ravel().tolist()], order[:6])
         self.assertEqual(copy.deepcopy(dataset)[1][0].asnumpy().max(), 1)
         self.assertRaisesRegex(mx.MXNetError, "8.png: not a PNG", next, batches)
+        del batches
+        next(iter(gluon.data.DataLoader(dataset, 2)))
+        dataset.items.reverse()
+        self.assertEqual(dataset[2][0].asnumpy().max(), 6)
 
     def test_a_mean_picture_that_is_not_there_is_made(self):
         batch = self.records([np.full((2, 2, 3), level) for level in (10, 20, 60)], mean_img=self.folder / "mean")

@@ -64,3 +64,11 @@ for check, given in [(mx.test_utils.check_symbolic_forward, ()), (mx.test_utils.
             check(square, [point], *given, [point])
     except AssertionError:
         print("a wrong value is noticed")
+
+settings = [{"ctx": mx.cpu(), "x": (2,)}] * 2
+mx.test_utils.check_consistency([square, sym.square(-sym.var("x"), name=square.name)], settings)
+try:
+    with contextlib.redirect_stdout(None), contextlib.redirect_stderr(None):
+        mx.test_utils.check_consistency([square, sym.exp(sym.var("x"), name=square.name)], settings, arg_params={"x": point})
+except AssertionError:
+    print("a difference is noticed")

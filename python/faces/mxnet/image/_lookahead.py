@@ -16,6 +16,9 @@ class Lookahead:
     """Pictures by key. `read(key)` gives a file's bytes, its name for errors, and its label."""
 
     def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
         # For this batch and the next: each key's decoding, position in it, name and label.
         self._batches: list[dict[Any, tuple[Any, int, str, Any]]] = []
 

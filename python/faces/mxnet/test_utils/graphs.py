@@ -9,7 +9,9 @@ from .. import ndarray
 from .comparisons import assert_almost_equal, default_numeric_eps, get_tolerance
 from .settings import default_context
 
-__all__ = "check_numeric_gradient check_symbolic_backward check_symbolic_forward simple_forward".split()
+__all__ = (
+    "check_consistency check_numeric_gradient check_symbolic_backward check_symbolic_forward simple_forward".split()
+)
 
 
 def _by_name(names: list[str], given: Any) -> dict[str, Any]:
@@ -114,3 +116,39 @@ def check_numeric_gradient(
             slopes.append(((ends[0] - ends[1]) * weights).sum() / step)
         array[:] = start
         assert_almost_equal(np.array(slopes, found.dtype).reshape(start.shape), found, rtol, atol, ("numeric", name))
+
+
+def check_consistency(
+    sym: Any,
+    ctx_list: list[dict[str, Any]],
+    scale: float = 1.0,
+    grad_req: Any = "write",
+    arg_params: Any = None,
+    aux_params: Any = None,
+    rtol: Any = None,
+    atol: Any = None,
+    *,
+    equal_nan: bool = False,
+) -> dict[str, Any]:
+    """Compares the outputs and gradients of a graph, or of one each, under each dict of keywords for `simple_bind`.
+
+    Arguments that are not given are normal draws of that `scale`. It gives the first one's results by name.
+    """
+    graphs = sym if isinstance(sym, list) else [sym] * len(ctx_list)
+    executors = [
+        graph.simple_bind(grad_req=grad_req, **keywords) for graph, keywords in zip(graphs, ctx_list, strict=True)
+    ]
+    values = {name: np.random.normal(0, scale, array.shape) for name, array in executors[0].arg_dict.items()}
+    values |= (arg_params or {}) | (aux_params or {})
+    results = []
+    for executor in executors:
+        for name, value in values.items():
+            (executor.arg_dict | executor.aux_dict)[name][:] = value
+        outputs = dict(zip(graphs[0].list_outputs(), executor.forward(grad_req != "null"), strict=True))
+        if grad_req != "null":
+            executor.backward(list(outputs.values()))
+        results.append({name: a.asnumpy() for name, a in (outputs | executor.grad_dict).items() if a is not None})
+    for other in results[1:]:
+        for name, array in results[0].items():
+            assert_almost_equal(array, other[name], rtol, atol, (name, "another"), equal_nan)
+    return results[0]

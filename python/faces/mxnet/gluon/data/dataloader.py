@@ -75,11 +75,18 @@ class DataLoader:
 
         batches = iter(self._batch_sampler)
         for indices in islice(batches, 1):
-            for following in batches if announce(indices) else ():
-                announce(following)
+            if not announce(indices):
                 yield indices
-                indices = following
-            yield indices
+                break
+            try:
+                for following in batches:
+                    announce(following)
+                    yield indices
+                    indices = following
+                yield indices
+            finally:
+                # The data set may be changed before it is read again.
+                self._dataset._expect([])
         yield from batches
 
     def __len__(self) -> int:

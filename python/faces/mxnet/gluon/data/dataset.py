@@ -28,7 +28,7 @@ class Dataset:
         """What `default_batchify_fn` would make of these items, or None if it must be made item by item."""
 
     def _expect(self, indices: Sequence[int]) -> bool:
-        """Begin to load items that are about to be read, and tell whether that is of any use."""
+        """Begin to load items that are about to be read, or with none stop. Tell whether that is of any use."""
         return False
 
     def __init_subclass__(cls, **kwargs: Any) -> None:

@@ -100,7 +100,10 @@ class _PictureFiles(Dataset):
         self._flag, self._transform, self._ahead = flag, transform, Lookahead()
 
     def _expect(self, indices: Sequence[int]) -> bool:
-        self._ahead.expect(indices, self._read, self._flag)
+        if indices:
+            self._ahead.expect(indices, self._read, self._flag)
+        else:
+            self._ahead.forget()
         return True
 
     def __getitem__(self, idx: Any) -> Any:
