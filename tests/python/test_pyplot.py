@@ -52,15 +52,16 @@ class Lines(FigureCase):
         self.assertEqual(texts(), "0 2 4 6 8 10 0.0 0.2 0.4 0.6 0.8 1.0".split())
 
     def test_format_strings(self):
-        dashed, dots, named = plt.plot([1, 2], "r--", [1, 2], [3, 4], "o", [5], "green")
-        self.assertEqual((dashed.get_color(), dashed.get_linestyle()), ("#ff0000", "--"))
+        dashed, dots, named = plt.plot([1, 2], "r--", [1, 2], [3, 4], "o", [5, 6], "green")
+        self.assertEqual((dashed.get_color(), dashed.get_linestyle()), ("r", "--"))
         self.assertEqual((dots.get_color(), dots.get_linestyle(), dots.get_marker()), (BLUE, "None", "o"))
-        self.assertEqual(named.get_color(), "#008000")
+        self.assertEqual(named.get_color(), "green")
+        self.assertRegex(svg(), 'stroke="#ff0000".*stroke="#008000"')
         self.assertEqual(svg().count("stroke-dasharray"), 1)
 
     def test_each_column_is_a_line_in_the_next_colour(self):
         lines = plt.plot(range(3), Array([[1, 4], [2, 5], [3, 6]]), label=["train", "test"])
-        self.assertEqual([line.get_ydata() for line in lines], [[1, 2, 3], [4, 5, 6]])
+        self.assertEqual([line.get_ydata().tolist() for line in lines], [[1, 2, 3], [4, 5, 6]])
         self.assertEqual([line.get_color() for line in lines], [BLUE, ORANGE])
         plt.legend()
         self.assertEqual(texts()[-2:], ["train", "test"])
@@ -68,13 +69,15 @@ class Lines(FigureCase):
     def test_a_list_of_arrays_with_one_value_each(self):
         for wrap in (Array, lambda value: Array([value])):
             (line,) = plt.plot([wrap(1.5), wrap(2.5)])
-            self.assertEqual(line.get_data(), ([0, 1], [1.5, 2.5]))
+            self.assertEqual(line.get_xydata().tolist(), [[0, 1.5], [1, 2.5]])
+        (line,) = plt.plot([-5, Array([1.5])])
+        self.assertEqual(line.get_ydata().tolist(), [-5, 1.5])
 
     def test_data_is_copied(self):
         losses = [3.0, 2.0]
         (line,) = plt.plot(losses)
         losses.append(1.0)
-        self.assertEqual(line.get_ydata(), [3, 2])
+        self.assertEqual(line.get_ydata().tolist(), [3, 2])
 
     def test_limits_follow_set_data_until_they_are_fixed(self):
         (line,) = plt.plot([], [])
@@ -90,7 +93,7 @@ class Lines(FigureCase):
 
     def test_log_scales(self):
         plt.loglog([1, 100], [1e-2, 1])
-        self.assertEqual(re.findall(r"<tspan[^>]*>([^<]*)", svg()), ["0", "1", "2", "−2", "−1", "0"])
+        self.assertEqual(re.findall(r">10</tspan><tspan[^>]*>([^<]*)", svg()), ["0", "1", "2", "−2", "−1", "0"])
 
     def test_a_level_line_leaves_x_alone(self):
         plt.plot([10, 20], [0, 1])
@@ -106,9 +109,9 @@ class Shapes(FigureCase):
 
     def test_hist(self):
         counts, edges, _ = plt.hist([0, 1, 1, 2, 4, math.nan], bins=4)
-        self.assertEqual((counts, edges), ([1, 2, 1, 1], [0, 1, 2, 3, 4]))
-        self.assertEqual(plt.hist([0, 1, 2, 3], bins=[0, 1, 3], density=True)[0], [0.25, 0.375])
-        self.assertEqual(plt.hist([[0, 1], [1, 1, 1]], bins=2, label=["a", "b"])[0], [[1, 1], [0, 3]])
+        self.assertEqual((counts.tolist(), edges.tolist()), ([1, 2, 1, 1], [0, 1, 2, 3, 4]))
+        self.assertEqual(plt.hist([0, 1, 2, 3], bins=[0, 1, 3], density=True)[0].tolist(), [0.25, 0.375])
+        self.assertEqual(plt.hist([[0, 1], [1, 1, 1]], bins=2, label=["a", "b"])[0].tolist(), [[1, 1], [0, 3]])
 
     def test_scatter_maps_numbers_to_colours(self):
         plt.scatter([0, 1], [0, 1], c=[5, 9])
@@ -194,8 +197,8 @@ class Labels(FigureCase):
             plt.savefig(os.path.join(folder, "loss.svg"))
             with open(os.path.join(folder, "loss.svg"), encoding="utf-8") as file:
                 self.assertEqual(file.read(), svg())
-            with self.assertRaisesRegex(NotImplementedError, "'png' is not supported"):
-                plt.savefig(os.path.join(folder, "loss.png"))
+            with self.assertRaisesRegex(NotImplementedError, "'eps' is not supported"):
+                plt.savefig(os.path.join(folder, "loss.eps"))
             self.assertEqual(os.listdir(folder), ["loss.svg"])
 
 
@@ -203,18 +206,19 @@ class Errors(FigureCase):
     def test_what_is_unsupported_says_so(self):
         for error, call in [
             (AttributeError, lambda: plt.streamplot),
-            (AttributeError, lambda: plt.gca().violinplot),
+            (AttributeError, lambda: plt.gca().specgram),
             (AttributeError, lambda: display.Audio),
             (AttributeError, lambda: plt.cm.flag),
             (KeyError, lambda: plt.rcParams.update({"text.usetex": True})),
             (NotImplementedError, lambda: plt.plot([1], gapcolor="r")),
-            (NotImplementedError, lambda: plt.legend(["a"], shadow=True)),
-            (NotImplementedError, lambda: plt.subplots(gridspec_kw={})),
-            (NotImplementedError, lambda: plt.gcf().subplots(width_ratios=[1])),
+            (NotImplementedError, lambda: plt.legend(["a"], draggable=True)),
+            (NotImplementedError, lambda: plt.subplots(gridspec_kw={"depth": 1})),
+            (NotImplementedError, lambda: plt.figure(linewidth=2)),
             (NotImplementedError, lambda: plt.axis("off", emit=False)),
             (NotImplementedError, lambda: plt.xlim(0, 1, auto=True)),
-            (ValueError, lambda: plt.xscale("symlog")),
+            (ValueError, lambda: plt.xscale("asinh")),
             (ValueError, lambda: plt.imshow([[1]], cmap="flag")),
+            (ValueError, lambda: plt.subplot(projection="mollweide")),
             (ValueError, lambda: backend_inline.set_matplotlib_formats("pdf")),
         ]:
             with self.assertRaisesRegex(error, "is not supported"):
@@ -294,6 +298,21 @@ class Display(FigureCase):
                 plt.plot([1, 2])
                 plt.show()
         self.assertEqual((self.sent, stderr.getvalue().count("savefig")), ([], 1))
+
+    def test_figures_can_be_shown_as_png(self):
+        self.addCleanup(backend_inline.set_matplotlib_formats)
+        backend_inline.set_matplotlib_formats("png")
+        display.display(plt.subplots(figsize=(1, 1))[0])
+        self.assertEqual(sorted(self.sent[0][0]), ["image/png", "text/plain"])
+        self.assertTrue(self.sent[0][0]["image/png"].startswith("iVBORw0KGgo"))
+
+    def test_formulas_pictures_and_data(self):
+        picture = b"\x89PNG"
+        display.display(display.Math("x^2"), display.Image(picture), display.Image(picture, width=9), display.JSON([1]))
+        formula, bare, sized, data = (message[0] for message in self.sent)
+        self.assertEqual((formula["text/latex"], bare["image/png"]), ("$\\displaystyle x^2$", "iVBORw=="))
+        self.assertEqual(sized["text/html"], '<img src="data:image/png;base64,iVBORw==" width="9">')
+        self.assertEqual(data["application/json"], "[\n  1\n]")
 
     def test_markup(self):
         display.display(display.HTML("<b>a</b>"), display.Markdown("*a*"), display.SVG(b"<svg/>"))

@@ -1,6 +1,9 @@
 //! Writes the library to `OUT_DIR/library`, from where xtask copies it to dist/kernel/.
 
 #[cfg(feature = "pack")]
+#[path = "../../python/src/embedded/fonts.rs"]
+mod fonts;
+#[cfg(feature = "pack")]
 mod pack;
 #[cfg(feature = "pack")]
 #[path = "../../python/sources.rs"]

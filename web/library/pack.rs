@@ -5,6 +5,7 @@
 //! | `frozen` | the modules that the interpreter starts with |
 //! | `stdlib`, `stdlib/NAME` | the other standard modules' names, a package's with a final `/`, and their bytecode |
 //! | `faces`, `faces/code/PATH`, `faces/data/PATH` | the faces' paths, their bytecode, and the files themselves |
+//! | `fonts/NAME` | a font for figures that are saved as PNG |
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
@@ -56,6 +57,9 @@ pub fn write_library() -> Result<()> {
         }
     }
     add(tiers::STARTUP, "faces", paths.as_bytes());
+    for (name, file) in crate::fonts::fonts() {
+        add(&format!("font-{name}"), &format!("fonts/{name}"), file);
+    }
     write(&bundles, &out.join("library"))
 }
 

@@ -34,7 +34,8 @@ const LEFT_OUT: &str = "ensurepip tkinter venv";
 
 /// The large faces that a first cell does not import. The others arrive with the kernel.
 const LATER_FACES: &str = "
-    IPython gradbook.datasets matplotlib matplotlib_inline mxnet.callback mxnet.contrib mxnet.executor mxnet.gluon
+    IPython gradbook.datasets matplotlib matplotlib_inline mpl_toolkits cycler
+    mxnet.callback mxnet.contrib mxnet.executor mxnet.gluon
     mxnet.image mxnet.initializer mxnet.io mxnet.kvstore mxnet.lr_scheduler mxnet.metric mxnet.model mxnet.module
     mxnet.ndarray.sparse mxnet.onnx mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol
     mxnet.test_utils mxnet.visualization";

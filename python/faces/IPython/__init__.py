@@ -1,11 +1,12 @@
 """The part of IPython that notebooks import: `IPython.display`."""
 
-from typing import NoReturn
+from _gradbook_unsupported import missing_from
 
 from . import display
 
-__all__ = ["display"]
+__all__ = ["display", "get_ipython"]
+__getattr__ = missing_from(__name__)
 
 
-def __getattr__(name: str) -> NoReturn:
-    raise AttributeError(f"IPython.{name} is not supported by gradbook")
+def get_ipython() -> None:
+    """None, as wherever the shell is not IPython's."""

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import Any
 
 import _gradbook_host
-from _gradbook_runner.representations import bundle_of
+from _gradbook_runner.representations import as_text, bundle_of
+from _gradbook_unsupported import missing_from, reject
+from matplotlib_inline.backend_inline import set_matplotlib_formats as set_matplotlib_formats
 
-__all__ = ["HTML", "SVG", "DisplayHandle", "Markdown", "clear_output", "display", "update_display"]
+from ._objects import HTML as HTML
+from ._objects import JSON as JSON
+from ._objects import SVG as SVG
+from ._objects import Code as Code
+from ._objects import Image as Image
+from ._objects import Latex as Latex
+from ._objects import Markdown as Markdown
+from ._objects import Math as Math
+from ._objects import Pretty as Pretty
 
-
-def __getattr__(name: str) -> NoReturn:
-    raise AttributeError(f"IPython.display.{name} is not supported by gradbook")
-
-
-def _reject(function: str, keywords: dict[str, Any]) -> None:
-    for name in keywords:
-        raise NotImplementedError(f"{function}: the keyword {name!r} is not supported by gradbook")
+__getattr__ = missing_from(__name__)
 
 
 def _bundle(value: Any, raw: bool) -> dict[str, str]:
-    return dict(value) if raw else bundle_of(value)
+    return {mime: as_text(mime, data) for mime, data in value.items()} if raw else bundle_of(value)
 
 
 def display(
     *objs: Any, raw: bool = False, display_id: str | bool | None = None, clear: bool = False, **others: Any
 ) -> DisplayHandle | None:
     """Show each value; with `raw`, each is a dict by MIME type. A `display_id` (or True) gives a handle to update."""
-    _reject("display", others)
+    reject("display", others)
     handle = DisplayHandle(None if display_id is True else display_id) if display_id else None
     if clear:
         clear_output(wait=True)
@@ -39,7 +43,7 @@ def display(
 
 def update_display(obj: Any, *, display_id: str, raw: bool = False, **others: Any) -> None:
     """Replace what was shown under `display_id`."""
-    _reject("update_display", others)
+    reject("update_display", others)
     _gradbook_host.display(_bundle(obj, raw), display_id, update=True)
 
 
@@ -64,34 +68,16 @@ class DisplayHandle:
         update_display(obj, display_id=self.display_id, **options)
 
 
-class _Source:
-    """Markup, given directly or as the name of a file."""
+def _shown_as(mime: str) -> Callable[..., None]:
+    def show(*objs: Any, raw: bool = False) -> None:
+        """Show each value in this one form; with `raw`, each is the form itself."""
+        for value in objs:
+            bundle = {mime: as_text(mime, value)} if raw else bundle_of(value)
+            if mime in bundle:
+                _gradbook_host.display({mime: bundle[mime]})
 
-    def __init__(self, data: Any = None, *, filename: str | os.PathLike[str] | None = None, **others: Any) -> None:
-        _reject(type(self).__name__, others)
-        if isinstance(data, os.PathLike) or (isinstance(data, str) and "<" not in data and os.path.isfile(data)):
-            filename = data
-        if filename is not None:
-            with open(filename, "rb") as file:
-                data = file.read()
-        if not isinstance(data, (str, bytes)):
-            raise TypeError(f"{type(self).__name__} takes text or a file name, not {type(data).__name__}")
-        self.data = data.decode() if isinstance(data, bytes) else data
-
-    def __repr__(self) -> str:
-        return f"<IPython.core.display.{type(self).__name__} object>"
+    return show
 
 
-class HTML(_Source):
-    def _repr_html_(self) -> str:
-        return self.data
-
-
-class Markdown(_Source):
-    def _repr_markdown_(self) -> str:
-        return self.data
-
-
-class SVG(_Source):
-    def _repr_svg_(self) -> str:
-        return self.data
+display_html, display_markdown, display_latex = map(_shown_as, ("text/html", "text/markdown", "text/latex"))
+display_png, display_jpeg, display_svg = map(_shown_as, ("image/png", "image/jpeg", "image/svg+xml"))

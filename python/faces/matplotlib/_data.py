@@ -1,75 +1,105 @@
-"""Turns users' numbers, lists and arrays into float64 buffers, with no Python loop over plain numbers."""
+"""Turns users' numbers, lists and arrays into NumPy arrays, with no Python loop over plain numbers."""
 
 from __future__ import annotations
 
-from array import array
-from binascii import b2a_base64
 from collections.abc import Iterable
-from itertools import chain
 from math import isfinite, nan
-from typing import Any, NamedTuple
+from typing import Any
 
-_PLAIN = {float, int, bool}
+import numpy
+from _gradbook import Array
 
+# The face's functions are made at run time.
+np: Any = numpy
 
-class Table(NamedTuple):
-    """Numbers in row-major order."""
+Scene = dict[str, Any]
 
-    values: array[float]
-    shape: tuple[int, ...]
-    integral: bool
-
-    def columns(self) -> list[array[float]]:
-        if len(self.shape) > 2:
-            raise ValueError(f"data can have at most 2 dimensions, but has shape {self.shape}")
-        count = self.shape[1] if len(self.shape) == 2 else 1
-        return [self.values[column::count] for column in range(count)]
+_DEEPEST = 32
 
 
 def plain(data: Any) -> Any:
     """An array or any other collection as a list; a number or a string as itself."""
+    if isinstance(data, (list, str, bytes, int, float)) or data is None:
+        return data
     if hasattr(data, "tolist"):
         return data.tolist()
     if hasattr(data, "asnumpy"):
         return data.asnumpy().tolist()
-    return list(data) if isinstance(data, Iterable) and not isinstance(data, (str, bytes)) else data
+    if hasattr(data, "__array__"):
+        return data.__array__().tolist()
+    return list(data) if isinstance(data, Iterable) else data
 
 
-def table(data: Any) -> Table:
-    """Read a number, or nested collections of them. None stands for NaN."""
-    items = [data]
-    shape: tuple[int, ...] = ()
-    while not (kinds := set(map(type, items))) <= _PLAIN:
-        if not kinds <= {list, tuple}:
-            items = [nan if item is None else plain(item) for item in items]
-            kinds = set(map(type, items))
-        if kinds & {str, bytes}:
-            raise TypeError("expected numbers, but found text")
-        if not kinds & {list, tuple}:
-            break
-        if not kinds <= {list, tuple} or len(set(map(len, items))) > 1:
-            raise ValueError("the rows of the data differ in length")
-        shape += (len(items[0]),)
-        if len(shape) > 32:
-            raise ValueError("the data is nested too deeply")
-        items = list(chain.from_iterable(items))
-    return Table(array("d", items), shape, kinds <= {int, bool})
+def _loosened(data: Any, depth: int = 0) -> Any:
+    """Nested lists with NaN for None. Among numbers, a list of one number stands for that number."""
+    items = plain(data)
+    if isinstance(items, (str, bytes)):
+        raise TypeError("expected numbers, but found text")
+    if not isinstance(items, list):
+        return nan if items is None else items if isinstance(items, int) else float(items)
+    if depth > _DEEPEST:
+        raise ValueError("the data is nested too deeply")
+    items = [item if type(item) is float else _loosened(item, depth + 1) for item in items]
+    lengths = {len(item) if isinstance(item, list) else None for item in items}
+    if lengths == {None, 1}:
+        return [item[0] if isinstance(item, list) else item for item in items]
+    if len(lengths) > 1:
+        raise ValueError("the rows of the data differ in length")
+    return items
 
 
-def vector(data: Any) -> array[float]:
-    return table(data).values
+def numbers(data: Any, dtype: str | None = None) -> Any:
+    """A copy of a number, or of nested collections of them."""
+    try:
+        values = np.array(data, dtype)
+    except (TypeError, ValueError):
+        values = None
+    return values if isinstance(values, Array) else np.array(_loosened(data), dtype)
 
 
-def broadcast(name: str, values: array[float], length: int) -> array[float]:
-    """One value repeated, or as many as are needed."""
-    if len(values) not in (1, length):
-        raise ValueError(f"{name} needs 1 or {length} values, but has {len(values)}")
-    return values if len(values) == length else values * length
+def floats(data: Any) -> Any:
+    return numbers(data, "float64")
 
 
-def pack(values: array[float]) -> str:
-    """The form in which a scene holds numbers."""
-    return b2a_base64(values.tobytes(), newline=False).decode()
+def vector(data: Any) -> Any:
+    return floats(data).reshape(-1)
+
+
+def is_single(value: Any) -> bool:
+    """Whether it is one number or string, and not a collection."""
+    return isinstance(value, (str, int, float)) or not hasattr(value, "__iter__") or getattr(value, "ndim", 1) == 0
+
+
+def listed(value: Any) -> list[Any]:
+    return [value] if is_single(value) else list(plain(value))
+
+
+def together(function: str, *arrays: Any) -> list[Any]:
+    """Flat arrays of one length, from some that have that length or 1."""
+    flat = [values.reshape(-1) for values in arrays]
+    lengths = {len(values) for values in flat} - {1}
+    if len(lengths) > 1:
+        raise ValueError(f"{function}: shape mismatch: the arguments have {sorted(lengths)} values")
+    return [np.broadcast_to(values, (*lengths,)) if lengths and len(values) == 1 else values for values in flat]
+
+
+def woven(*columns: Any) -> Any:
+    """One value from each array in turn: the corners of shapes, from an array for each corner."""
+    return np.stack(columns, axis=-1).reshape(-1)
+
+
+def finite_range(values: Any) -> tuple[float, float] | None:
+    """The least and the greatest finite value, if there is any."""
+    if not values.size:
+        return None
+    usable = np.isfinite(values)
+    low, high = np.where(usable, values, np.inf).min(), np.where(usable, values, -np.inf).max()
+    return (float(low), float(high)) if low <= high else None
+
+
+def pack(values: Any) -> Any:
+    """The form in which a scene holds numbers: a list, or the bytes of float64."""
+    return values.astype("float64", copy=False).tobytes() if isinstance(values, Array) else values
 
 
 def finite(name: str, value: Any) -> float:

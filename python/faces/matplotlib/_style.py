@@ -1,87 +1,77 @@
-"""Colours, dashes, markers and format strings, in the form that a scene holds them."""
+"""Dashes, fonts and format strings, in the form that a scene holds them."""
 
 from typing import Any
 
-import _gradbook_figures
 from _gradbook_unsupported import choice
 
-from ._data import finite, nonnegative, plain
+from ._data import Scene, nonnegative, plain
+from ._paint import RGBA, is_color_like
 from ._rc import rcParams
+from .markers import SHAPES
 
-Scene = dict[str, Any]
-
-CLEAR = "#00000000"
-DASHES = {
-    **{"--": "dashed", "-.": "dashdot", "-": "solid", ":": "dotted"},
-    **{name: name for name in ("solid", "dashed", "dashdot", "dotted")},
-    **dict.fromkeys(("", " ", "none", "None")),
+# In widths of the line. None draws no line.
+_DASHES: dict[str, list[float] | None] = {
+    "-": [],
+    "--": [3.7, 1.6],
+    "-.": [6.4, 1.6, 1, 1.6],
+    ":": [1, 1.65],
+    "None": None,
 }
-SHAPES = {
-    **{".": "point", "o": "circle", "s": "square", "D": "diamond", "d": "thin_diamond", "p": "pentagon"},
-    **{"^": "up", "v": "down", "<": "left", ">": "right", "h": "hexagon", "*": "star"},
-    **{"+": "plus", "x": "cross", "|": "upright", "_": "level"},
-    **dict.fromkeys(("", " ", "none", "None")),
+_DASH_NAMES = {
+    **{"solid": "-", "dashed": "--", "dashdot": "-.", "dotted": ":"},
+    **dict.fromkeys(("", " ", "none"), "None"),
 }
-_FONT_STEPS = {"xx-small": -3, "x-small": -2, "small": -1, "medium": 0, "large": 1, "x-large": 2, "xx-large": 3}
+_FONT_STEPS = {
+    **{"xx-small": -3, "x-small": -2, "small": -1, "smaller": -1, "medium": 0},
+    **{"large": 1, "larger": 1, "x-large": 2, "xx-large": 3},
+}
+_SHORTEST_PATTERN = 0.1
 
 
-def opacity(alpha: Any) -> float:
-    value = 1.0 if alpha is None else float(alpha)
-    if not 0 <= value <= 1:
-        raise ValueError(f"alpha must be from 0 to 1, not {value}")
-    return value
+def line_style(style: Any) -> Any:
+    """A style's short name, or for `(offset, lengths)` the lengths."""
+    if isinstance(style, str):
+        return choice("linestyle", _DASH_NAMES.get(style, style), _DASHES)
+    offset, pattern = style
+    choice("the offset of dashes", offset or 0, (0,))
+    lengths = [nonnegative("a dash", length) for length in plain(pattern) or ()]
+    if len(lengths) % 2 or (lengths and sum(lengths) < _SHORTEST_PATTERN):
+        raise ValueError(f"dashes need pairs of lengths that add up to {_SHORTEST_PATTERN} or more, not {lengths}")
+    return (0, tuple(lengths))
 
 
-def to_hex(color: Any) -> str:
-    """A name, or 3 or 4 channels from 0 to 1, as `#rrggbbaa`."""
-    if isinstance(color, str):
-        return _gradbook_figures.parse_color(color)
-    channels = plain(color)
-    if not (
-        isinstance(channels, list)
-        and len(channels) in (3, 4)
-        and all(isinstance(channel, (int, float)) and 0 <= channel <= 1 for channel in channels)
-    ):
-        raise ValueError(f"{color!r} is not a colour")
-    return "#" + bytes(round(channel * 255) for channel in [*channels, 1][:4]).hex()
+def stroke(color: RGBA, width: float, style: Any = "-", cap: str = "butt", sharp: bool = False) -> Scene:
+    """`style` comes from `line_style`, and `cap` is for a solid line."""
+    dashes = _DASHES[style] if isinstance(style, str) else style[1]
+    if dashes:
+        return {"color": color, "width": width, "dashes": dashes, "sharp": sharp}
+    return {"color": color, "width": 0 if dashes is None else width, "cap": cap, "sharp": sharp}
 
 
-def to_hexes(colors: Any) -> list[str]:
-    """One colour, or a list of them."""
-    items = plain(colors)
-    if isinstance(items, list) and not any(isinstance(item, (int, float)) for item in items):
-        return [to_hex(item) for item in items] or [CLEAR]
-    return [to_hex(items)]
+def cap_style(cap: str) -> str:
+    return choice("capstyle", cap, ("butt", "round", "projecting"))
 
 
-def with_alpha(color: str, alpha: float | None) -> str:
-    return color if alpha is None or color == CLEAR else f"{color[:7]}{round(alpha * 255):02x}"
-
-
-def norm(cmap: Any, vmin: Any, vmax: Any) -> Scene:
-    """How numbers become colours."""
-    name = rcParams["image.cmap"] if cmap is None else cmap
-    if not isinstance(name, str):
-        raise NotImplementedError("cmap: only the name of a colour map is supported by gradbook")
-    _gradbook_figures.check_colormap(name)
-    low = None if vmin is None else finite("vmin", vmin)
-    high = None if vmax is None else finite("vmax", vmax)
-    if low is not None and high is not None and low > high:
-        raise ValueError(f"vmin ({low}) cannot be above vmax ({high})")
-    return {"colormap": name, "vmin": low, "vmax": high}
+def hatch_pattern(pattern: str | None) -> str | None:
+    for character in pattern or "":
+        choice("hatch", character, "/\\|-+xXoO.*")
+    return pattern
 
 
 def font_size(size: Any) -> float:
     """Points, from points or from a name such as 'small'."""
     if isinstance(size, str) and not size[:1].isdigit():
-        return nonnegative("font.size", rcParams["font.size"]) * 1.2 ** _FONT_STEPS[choice("size", size, _FONT_STEPS)]
+        return (
+            rcParams["font.size"]
+            * 1.2 ** _FONT_STEPS[size if size in _FONT_STEPS else choice("size", size, _FONT_STEPS)]
+        )
     return nonnegative("fontsize", size)
 
 
 def parse_format(fmt: str) -> dict[str, str]:
     """The line properties that a string such as 'r--o' stands for."""
-    if len(fmt) > 1 and (fmt[0] in "#0" or fmt.startswith("tab:") or (len(fmt) > 2 and fmt.isalpha())):
-        return {"color": to_hex(fmt)}
+    if len(fmt) > 1 and is_color_like(fmt):
+        return {"color": fmt}
     properties: dict[str, str] = {}
     rest = fmt
     while rest:

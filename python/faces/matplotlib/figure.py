@@ -1,34 +1,43 @@
-"""A figure: its axes, its size, and turning it into SVG."""
+"""A figure: its size, its spacing, its own text, and describing it all as a scene."""
 
 from __future__ import annotations
 
-import io
-import json
-from operator import index
 from typing import Any
 
 import _gradbook_figures
 from _gradbook_unsupported import choice, missing_from, reject
+from matplotlib_inline import backend_inline
 
-from ._data import finite, nonnegative, plain
-from ._frame import Cell, Limits
-from ._grid import AxesGrid
-from ._rc import rcParams
-from ._style import CLEAR, Scene, font_size, to_hex
-from .artist import Artist
+from . import _saving
+from ._data import Scene, finite, floats, nonnegative, plain
+from ._paint import CLEAR, RGBA
+from ._rc import rcParams, setting
+from ._saving import POINTS_PER_INCH
+from ._subplots import Subplots
+from .artist import Plotted, spelled_out
 from .axes import Axes
-from .axis import Ruler
+from .axes._frame import layers_of
+from .gridspec import SPACING
+from .legend import Legend, chosen_entries
+from .patches import Patch
 from .text import Text
+from .transforms import FIGURE
 
 __getattr__ = missing_from(__name__)
 
-_POINTS_PER_INCH = 72
-_FRACTIONS = {"left": 0.125, "bottom": 0.11, "right": 0.9, "top": 0.88, "wspace": 0.2, "hspace": 0.2}
+# A tenth of an inch.
+_INLINE_BORDER = 7.2
+_CAPTIONS: dict[str, dict[str, Any]] = {
+    "top": {"x": 0.5, "y": 0.98, "va": "top"},
+    "bottom": {"x": 0.5, "y": 0.01, "va": "bottom"},
+    "left": {"x": 0.02, "y": 0.5, "ha": "left", "va": "center", "rotation": 90},
+}
 
 
-class Figure(Artist):
+class Figure(Subplots):
     # The key under which pyplot holds it.
     number: int | str
+    transFigure = FIGURE
 
     def __init__(
         self,
@@ -36,185 +45,215 @@ class Figure(Artist):
         dpi: float | None = None,
         *,
         facecolor: Any = None,
+        edgecolor: Any = None,
+        frameon: bool = True,
         layout: str | None = None,
-        tight_layout: bool | None = None,
+        tight_layout: Any = None,
         constrained_layout: bool | None = None,
         **others: Any,
     ) -> None:
         reject("figure", others)
-        self.set_size_inches(rcParams["figure.figsize"] if figsize is None else figsize)
-        self.dpi = nonnegative("dpi", rcParams["figure.dpi"] if dpi is None else dpi)
-        self.set_facecolor(rcParams["figure.facecolor"] if facecolor is None else facecolor)
-        self._spacing: Scene = {"fractions": _FRACTIONS}
+        self.set_size_inches(setting(figsize, "figure.figsize"))
+        self.set_dpi(setting(dpi, "figure.dpi"))
+        self.patch = Patch(facecolor=setting(facecolor, "figure.facecolor"), edgecolor=edgecolor, visible=frameon)
+        self.canvas = _saving.Canvas(self)
+        self._fractions = {name: rcParams[f"figure.subplot.{name}"] for name in SPACING}
+        self._tight: Scene | None = None
         self.clear()
-        if choice("layout", layout, (None, "tight", "constrained")) or tight_layout or constrained_layout:
-            self.tight_layout()
+        self.set_layout_engine(
+            "constrained" if setting(constrained_layout, "figure.constrained_layout.use") else layout
+        )
+        if tight_layout := setting(tight_layout, "figure.autolayout"):
+            self.set_tight_layout(tight_layout)
 
     def __repr__(self) -> str:
         width, height = (side * self.dpi for side in self._inches)
         return f"<Figure size {width:g}x{height:g} with {len(self.axes)} Axes>"
 
+    def _inline(self, format: str) -> bytes | None:
+        if format not in backend_inline.selected or not (self.axes or self._captions or self._artists):
+            return None
+        return _saving.encoded({**self._scene(), "crop": _INLINE_BORDER}, format)
+
     def _repr_svg_(self) -> str | None:
-        return self._svg(crop=True) if self.axes or self._title.get_text() else None
+        return data.decode() if (data := self._inline("svg")) else None
+
+    def _repr_png_(self) -> bytes | None:
+        return self._inline("png")
+
+    def _repr_jpeg_(self) -> bytes | None:
+        return self._inline("jpeg")
 
     def clear(self) -> None:
-        self.axes: list[Axes] = []
-        self._current: Axes | None = None
-        self._title = Text(size=rcParams["figure.titlesize"])
+        self.axes, self._current = [], None
+        self._captions: dict[str, Text] = {}
+        self._artists: list[Plotted] = []
 
     clf = clear
 
-    def set_size_inches(self, w: Any, h: float | None = None) -> None:
+    @property
+    def figure(self) -> Figure:
+        return self
+
+    def set_size_inches(self, w: Any, h: float | None = None, forward: bool = True) -> None:
+        """`forward` would resize a window, and there is none."""
         width, height = (finite("figsize", side) for side in (plain(w) if h is None else (w, h)))
         if width <= 0 or height <= 0:
             raise ValueError(f"figsize must be positive, not {(width, height)}")
         self._inches = (width, height)
 
-    def get_size_inches(self) -> tuple[float, float]:
-        return self._inches
+    def get_size_inches(self) -> Any:
+        return floats(self._inches)
+
+    def set_figwidth(self, val: float) -> None:
+        self.set_size_inches(val, self._inches[1])
+
+    def set_figheight(self, val: float) -> None:
+        self.set_size_inches(self._inches[0], val)
+
+    def get_figwidth(self) -> float:
+        return self._inches[0]
+
+    def get_figheight(self) -> float:
+        return self._inches[1]
+
+    def set_dpi(self, val: float) -> None:
+        self.dpi = nonnegative("dpi", val)
+
+    def get_dpi(self) -> float:
+        return self.dpi
 
     def set_facecolor(self, color: Any) -> None:
-        self._face = to_hex(color)
+        self.patch.set_facecolor(color)
+
+    def get_facecolor(self) -> RGBA:
+        return self.patch.get_facecolor()
+
+    def _caption(self, side: str, text: object, style: dict[str, Any]) -> Text:
+        font = {"fontsize": rcParams["figure.titlesize" if side == "top" else "figure.labelsize"]}
+        font["fontweight"] = rcParams["figure.titleweight"] if side == "top" else None
+        given = spelled_out({**style.pop("fontdict", {}), **style})
+        self._captions[side] = Text(text=text, **{**spelled_out(_CAPTIONS[side] | font), **given})
+        return self._captions[side]
 
     def suptitle(self, t: object, **style: Any) -> Text:
-        return self._title._restyled(t, None, style)
+        return self._caption("top", t, style)
 
-    def get_axes(self) -> list[Axes]:
-        return list(self.axes)
+    def supxlabel(self, t: object, **style: Any) -> Text:
+        return self._caption("bottom", t, style)
 
-    def gca(self) -> Axes:
-        return self._current or self.add_subplot()
+    def supylabel(self, t: object, **style: Any) -> Text:
+        return self._caption("left", t, style)
 
-    def sca(self, axes: Axes) -> None:
-        if axes not in self.axes:
-            raise ValueError("the axes is not in this figure")
-        self._current = axes
+    def get_suptitle(self) -> str:
+        return self._captions["top"].get_text() if "top" in self._captions else ""
 
-    def delaxes(self, axes: Axes) -> None:
-        self.axes.remove(axes)
-        if self._current is axes:
-            self._current = self.axes[-1] if self.axes else None
+    def add_artist[P: Plotted](self, artist: P) -> P:
+        """Add an artist whose coordinates are fractions of the figure."""
+        if artist._transform.owner is not None:
+            raise NotImplementedError("an axes's transform on a figure's artist is not supported by gradbook")
+        artist.axes, artist._transform = self, FIGURE
+        self._artists.append(artist)
+        return artist
 
-    def _add(self, axes: Axes) -> Axes:
-        self.axes.append(axes)
-        self._current = axes
-        return axes
+    def text(self, x: float, y: float, s: object, fontdict: Any = None, **style: Any) -> Text:
+        return self.add_artist(Text(float(x), float(y), s, **{**(fontdict or {}), **style}))
 
-    def add_subplot(
-        self, *args: Any, sharex: Axes | None = None, sharey: Axes | None = None, **properties: Any
-    ) -> Axes:
-        """Add an axes at `nrows, ncols, index`, or at those as three digits. The index may be `(first, last)`."""
-        if any(other is not None and other not in self.axes for other in (sharex, sharey)):
-            raise NotImplementedError("sharing an axis with another figure is not supported by gradbook")
-        axes = Axes(self, subplot_cell(args), sharex, sharey)
-        axes.set(**properties)
-        return self._add(axes)
+    def legend(self, *args: Any, handles: Any = None, labels: Any = None, loc: Any = None, **options: Any) -> Legend:
+        """Add one legend for the artists of all axes."""
+        entries = chosen_entries([each for axes in self.axes for each in axes._keyed()], args, handles, labels)
+        return self.add_artist(Legend(self, *entries, loc="upper right" if loc in (None, "best") else loc, **options))
 
-    def subplots(
-        self,
-        nrows: int = 1,
-        ncols: int = 1,
-        *,
-        sharex: bool | str = False,
-        sharey: bool | str = False,
-        squeeze: bool = True,
-        subplot_kw: dict[str, Any] | None = None,
-        **others: Any,
-    ) -> Any:
-        """Add a grid of axes. Only its outer axes label the ticks that they share."""
-        reject("subplots", others)
-        subplot_cell((nrows, ncols, 1))
-        modes = [_sharing("sharex", sharex), _sharing("sharey", sharey)]
-        grid: list[Axes] = []
-        for number in range(nrows * ncols):
-            row, column = divmod(number, ncols)
-            leaders = {"none": number, "all": 0, "row": row * ncols, "col": column}
-            x, y = (grid[leaders[mode]] if leaders[mode] < number else None for mode in modes)
-            axes = self.add_subplot(nrows, ncols, number + 1, sharex=x, sharey=y, **(subplot_kw or {}))
-            axes.xaxis._labelled &= modes[0] in ("none", "row") or row == nrows - 1
-            axes.yaxis._labelled &= modes[1] in ("none", "col") or column == 0
-            grid.append(axes)
-        shape = tuple(side for side in (nrows, ncols) if side > 1 or not squeeze)
-        return AxesGrid(grid, shape) if shape else grid[0]
+    @property
+    def legends(self) -> list[Legend]:
+        return [artist for artist in self._artists if isinstance(artist, Legend)]
 
-    def tight_layout(self, *, pad: float = 1.08, **others: Any) -> None:
-        """Leave only `pad` times the font size around and between the axes' labels."""
-        reject("tight_layout", others)
-        self._spacing = {"tight": nonnegative("pad", pad) * font_size("medium")}
+    def tight_layout(
+        self, *, pad: float = 1.08, h_pad: float | None = None, w_pad: float | None = None, rect: Any = None
+    ) -> None:
+        """Leave only `pad` times the font size around and between the axes' labels, inside `rect`."""
+        around, *gaps = (
+            nonnegative("pad", pad if each is None else each) * rcParams["font.size"] for each in (pad, w_pad, h_pad)
+        )
+        left, bottom, right, top = (finite("rect", edge) for edge in ((0, 0, 1, 1) if rect is None else rect))
+        self._tight = {"pad": around, "gaps": gaps, "bounds": (left, bottom, right - left, top - bottom)}
 
-    def subplots_adjust(self, **fractions: float | None) -> None:
-        """Set left, right, bottom, top, wspace or hspace. They widen again where labels need the room."""
-        reject("subplots_adjust", {name: None for name in fractions if name not in _FRACTIONS})
-        given = {name: nonnegative(name, value) for name, value in fractions.items() if value is not None}
-        merged = {**self._spacing.get("fractions", _FRACTIONS), **given}
+    def set_tight_layout(self, tight: Any) -> None:
+        self._tight = None
+        if tight:
+            self.tight_layout(**(tight if isinstance(tight, dict) else {}))
+
+    def set_layout_engine(self, layout: str | None = None) -> None:
+        choice("layout", layout, (None, "none", "tight", "constrained", "compressed"))
+        self.set_tight_layout(layout not in (None, "none") and {"pad": 1.08 if layout == "tight" else 0.4})
+
+    def subplots_adjust(self, *edges: float | None, **fractions: float | None) -> None:
+        """Set left, bottom, right, top, wspace or hspace. Unless they are nil, they widen where labels need it."""
+        fractions |= zip(("left", "bottom", "right", "top", "wspace", "hspace"), edges, strict=False)
+        reject("subplots_adjust", {name: None for name in fractions if name not in SPACING})
+        merged = self._fractions | {name: finite(name, value) for name, value in fractions.items() if value is not None}
         if merged["left"] >= merged["right"] or merged["bottom"] >= merged["top"]:
             raise ValueError("subplots_adjust: left must be below right, and bottom below top")
-        self._spacing = {"fractions": merged}
+        self._fractions, self._tight = merged, None
 
-    def savefig(
-        self,
-        fname: Any,
-        *,
-        format: str | None = None,
-        bbox_inches: str | None = None,
-        transparent: bool = False,
-        dpi: float | str | None = None,
-        **others: Any,
-    ) -> None:
-        """Write SVG to a path or an open file. `dpi` is only a hint, which a vector format does not need."""
-        reject("savefig", others)
-        is_file = hasattr(fname, "write")
-        if format is None:
-            name = str(getattr(fname, "name", fname))
-            format = name.rpartition(".")[2] if "." in name else "png"
-        if format.lower() != "svg":
-            raise NotImplementedError(f"savefig: {format!r} is not supported by gradbook yet; save as .svg")
-        svg = self._svg(crop=choice("bbox_inches", bbox_inches, (None, "tight")) == "tight", transparent=transparent)
-        if is_file:
-            fname.write(svg if isinstance(fname, io.TextIOBase) else svg.encode())
-        else:
-            with open(fname, "wb") as file:
-                file.write(svg.encode())
+    def autofmt_xdate(self, bottom: float = 0.2, rotation: float = 30, ha: str = "right") -> None:
+        """Slant the labels of x, and leave room for them."""
+        for axes in self.axes:
+            axes.xaxis._styles[0].style_labels({"rotation": rotation, "ha": ha})
+        self._fractions["bottom"] = bottom
 
-    def _svg(self, crop: bool, transparent: bool = False) -> str:
-        scene = self._scene([axes for axes in self.axes if axes._visible and self._visible], {}, crop)
-        if transparent:
-            for part in (scene, *scene["axes"]):
-                part["face"] = CLEAR
-        return _gradbook_figures.render_svg(json.dumps(scene))
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """Write PNG, SVG or JPEG to a path or an open file. See `dpi`, `bbox_inches`, `format` and `transparent`."""
+        _saving.save(self._scene(), fname, **options)
 
-    def _limits(self, *rulers: Ruler) -> list[Limits]:
-        users = [axes for axes in self.axes if axes.xaxis._ruler in rulers or axes.yaxis._ruler in rulers]
-        scene = self._scene(users, {ruler: number for number, ruler in enumerate(rulers)}, crop=False)
-        return _gradbook_figures.view_limits(json.dumps(scene))[: len(rulers)]
+    def show(self) -> None:
+        """Never needed: a notebook shows open figures at the end of the cell."""
 
-    def _scene(self, shown: list[Axes], rulers: dict[Ruler, int], crop: bool) -> Scene:
-        """Describe the given axes, numbering their rulers after those already in `rulers`."""
+    def _drawn_axes(self) -> list[Axes]:
+        """From back to front, with each inset after the axes that holds it."""
+
+        def with_children(axes: Axes) -> list[Axes]:
+            return [axes, *(each for child in axes.child_axes for each in with_children(child))]
+
+        return [each for axes in sorted(self.axes, key=lambda axes: axes._zorder) for each in with_children(axes)]
+
+    def _measure(self) -> dict[Axes, Any]:
+        """Where each axes ends up, with the limits and the ticks of each axis."""
+        return dict(zip(self._drawn_axes(), _gradbook_figures.measure(self._scene(filled=False)), strict=False))
+
+    def _scene(self, filled: bool = True) -> Scene:
+        """Without `filled`, only what the layout depends on."""
+        drawn = self._drawn_axes()
+        for axes in drawn:
+            if axes._refresh:
+                axes._refresh()
+        measured: list[Any] = [None] * len(drawn)
+        if any(axis._needs_measuring() for axes in drawn for axis in axes._axis):
+            measured = [axis for _, axis in _gradbook_figures.measure(self._described(drawn, measured, False))]
+        return self._described(drawn, measured, filled)
+
+    def _described(self, drawn: list[Axes], measured: list[Any], filled: bool) -> Scene:
+        numbers = {axes: number for number, axes in enumerate(drawn)}
+        scenes = []
+        for axes, found in zip(drawn, measured, strict=False):
+            place = axes._place.scene(self._fractions, numbers)
+            is_shown = axes._visible and self._visible
+            scenes.append(axes._scene(place, found, filled) if is_shown or not filled else {"place": place})
+        if self._artists:
+            layers = [layer for _, layer in layers_of(self._artists)]
+            scenes.append(
+                {"layers": layers, "legends": [legend._scene() for legend in self.legends if legend._visible]}
+            )
+        captions = [
+            {"text": shown, "at": text.get_position(), "side": side}
+            for side, text in self._captions.items()
+            if (shown := text._shown())
+        ]
         return {
-            "size": [side * _POINTS_PER_INCH for side in self._inches],
-            "face": self._face,
-            "title": self._title._shown(),
-            "spacing": self._spacing,
-            "crop": crop,
-            "axes": [axes._scene(rulers) for axes in shown],
-            "rulers": [ruler.scene() for ruler in rulers],
+            "size": [side * POINTS_PER_INCH for side in self._inches],
+            "dpi": self.dpi,
+            "face": self.get_facecolor() if self.patch._visible else CLEAR,
+            "captions": captions,
+            "spacing": {"tight": self._tight} if self._tight else {"fractions": self._fractions},
+            "axes": scenes,
         }
-
-
-def _sharing(name: str, mode: bool | str) -> str:
-    return choice(name, mode, ("none", "all", "row", "col")) if isinstance(mode, str) else "all" if mode else "none"
-
-
-def subplot_cell(args: tuple[Any, ...]) -> Cell:
-    """The cell that the positional arguments of `subplot` name."""
-    if len(args) == 1:
-        args = tuple(map(int, str(index(args[0]))))
-    if len(args) not in (0, 3):
-        raise TypeError("a subplot is named by nrows, ncols and index, or by three digits")
-    nrows, ncols, number = args or (1, 1, 1)
-    nrows, ncols = index(nrows), index(ncols)
-    first, last = map(index, number if isinstance(number, tuple) else (number, number))
-    if nrows < 1 or ncols < 1 or not 1 <= first <= last <= nrows * ncols:
-        raise ValueError(f"a grid of {nrows} by {ncols} has no subplot {number}")
-    left, right = sorted(((first - 1) % ncols, (last - 1) % ncols))
-    return Cell(nrows, ncols, range((first - 1) // ncols, (last - 1) // ncols + 1), range(left, right + 1))

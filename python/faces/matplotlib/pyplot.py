@@ -7,18 +7,36 @@ from typing import Any
 
 import _gradbook_host
 from _gradbook_unsupported import missing_from
+from cycler import cycler as cycler
 from IPython.display import display
 
 from . import cm as cm
-from ._frame import Limits
+from . import get_backend as get_backend
+from . import lines, patches, ticker
+from . import style as style
+from . import text as _text
+from ._colormaps import colormaps as colormaps
+from ._data import floats
+from ._norms import Normalize as Normalize
 from ._rc import rc as rc
+from ._rc import rc_context as rc_context
 from ._rc import rcdefaults as rcdefaults
 from ._rc import rcParams as rcParams
+from ._ruler import Limits
+from .artist import getp as getp
+from .artist import setp as setp
 from .axes import Axes
 from .axis import Axis
-from .figure import Figure, subplot_cell
+from .cm import get_cmap as get_cmap
+from .colorbar import Colorbar
+from .figure import Figure
+from .gridspec import GridSpec, subplot_spec
+from .image import imread as imread
+from .image import imsave as imsave
 
 __getattr__ = missing_from(__name__)
+
+_OF_GRID = "sharex sharey squeeze subplot_kw gridspec_kw width_ratios height_ratios empty_sentinel".split()
 
 # In the order of opening.
 _figures: dict[int | str, Figure] = {}
@@ -77,22 +95,107 @@ def close(fig: int | str | Figure | None = None) -> None:
             del _figures[each.number]
 
 
+def fignum_exists(num: int | str) -> bool:
+    return num in _figures
+
+
+def _figure_with(method: Callable[..., Any], *args: Any, **options: Any) -> tuple[Figure, Any]:
+    of_grid = {name: options.pop(name) for name in _OF_GRID if name in options}
+    opened = figure(**options)
+    return opened, method(opened, *args, **of_grid)
+
+
 def subplots(nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Figure, Any]:
     """Open a figure with a grid of axes."""
-    of_grid = {name: options.pop(name) for name in ("sharex", "sharey", "squeeze", "subplot_kw") if name in options}
-    opened = figure(**options)
-    return opened, opened.subplots(nrows, ncols, **of_grid)
+    return _figure_with(Figure.subplots, nrows, ncols, **options)
+
+
+def subplot_mosaic(mosaic: Any, **options: Any) -> tuple[Figure, dict[Any, Axes]]:
+    """Open a figure with an axes for each name in rows of names."""
+    return _figure_with(Figure.subplot_mosaic, mosaic, **options)
 
 
 def subplot(*args: Any, **options: Any) -> Axes:
     """Make the axes at `nrows, ncols, index` current, adding it if it is not there."""
-    current, cell = gcf(), subplot_cell(args)
-    for axes in current.axes:
-        if axes._cell == cell:
-            axes.set(**options)
-            current.sca(axes)
-            return axes
-    return current.add_subplot(*args, **options)
+    current, spec = gcf(), subplot_spec(args)
+    for each in current.axes:
+        if each._place.spec == spec and not each._refresh and options.get("projection", each.name) == each.name:
+            each.set(**{name: value for name, value in options.items() if name != "projection"})
+            current.sca(each)
+            return each
+    return current.add_subplot(spec, **options)
+
+
+def subplot2grid(shape: Any, loc: Any, rowspan: int = 1, colspan: int = 1, fig: Any = None, **options: Any) -> Axes:
+    return (fig or gcf()).add_subplot(GridSpec(*shape)[loc[0] : loc[0] + rowspan, loc[1] : loc[1] + colspan], **options)
+
+
+def axes(arg: Any = None, **options: Any) -> Axes:
+    """Add an axes that fills the figure, or one at the left, bottom, width and height."""
+    return gcf().add_subplot(**options) if arg is None else gcf().add_axes(arg, **options)
+
+
+def twinx(ax: Axes | None = None) -> Axes:
+    return (ax or gca()).twinx()
+
+
+def twiny(ax: Axes | None = None) -> Axes:
+    return (ax or gca()).twiny()
+
+
+def figaspect(arg: Any) -> tuple[float, float]:
+    """The size of a figure whose height over its width is `arg`, or that of an array."""
+    shape = floats(arg).shape
+    ratio = shape[0] / shape[1] if shape else float(arg)
+    height = min(max(rcParams["figure.figsize"][1], 4 * ratio), 16, 16 * ratio)
+    return min(max(height / ratio, 4), 16), max(height, 2)
+
+
+def matshow(A: Any, fignum: int | None = None, **options: Any) -> Any:
+    """Show a matrix in a new figure of its shape, or with a `fignum` of 0 in the current axes."""
+    return (gca() if fignum == 0 else figure(fignum, figaspect(A)).gca()).matshow(A, **options)
+
+
+def gci() -> Any:
+    """The last image or other coloured plot: of the current axes, or else of any."""
+    return next((each._mappable for each in [gcf()._current, *gcf().axes[::-1]] if each and each._mappable), None)
+
+
+def _current_image() -> Any:
+    if (found := gci()) is None:
+        raise RuntimeError("No mappable was found: first draw an image, a contour plot or a scatter plot")
+    return found
+
+
+def colorbar(mappable: Any = None, cax: Axes | None = None, ax: Any = None, **options: Any) -> Colorbar:
+    return gcf().colorbar(_current_image() if mappable is None else mappable, cax, ax, **options)
+
+
+def clim(vmin: Any = None, vmax: Any = None) -> None:
+    _current_image().set_clim(vmin, vmax)
+
+
+def set_cmap(cmap: Any) -> None:
+    """Set the default colour map, and that of the current image."""
+    get_cmap(cmap)
+    rcParams["image.cmap"] = cmap
+    if _recent and (image := gci()):
+        image.set_cmap(cmap)
+
+
+def gray() -> None:
+    set_cmap("gray")
+
+
+def box(on: bool | None = None) -> None:
+    gca().set_frame_on(not gca()._frame_on if on is None else on)
+
+
+def draw() -> None:
+    """Never needed, and nor are `ion` and `ioff`: there is no window, and a figure is drawn when it is shown."""
+
+
+ion = ioff = draw
 
 
 def show(*, block: bool | None = None) -> None:
@@ -100,7 +203,7 @@ def show(*, block: bool | None = None) -> None:
     global _told_how_to_see
     if _figures and not _gradbook_host.is_notebook() and not _told_how_to_see:
         _told_how_to_see = True
-        print("A script shows no figures. Use plt.savefig('figure.svg'), or run it as a notebook.", file=sys.stderr)
+        print("A script shows no figures. Use plt.savefig('figure.png'), or run it as a notebook.", file=sys.stderr)
     _flush()
 
 
@@ -129,65 +232,53 @@ def ylim(*args: Any, **ends: Any) -> Limits:
     return gca().set_ylim(*args, **ends) if args or ends else gca().get_ylim()
 
 
-def xticks(ticks: Any = None, labels: Any = None, **style: Any) -> None:
-    """Place, name or style the ticks of x."""
-    _ticks(gca().xaxis, ticks, labels, style)
+def xticks(ticks: Any = None, labels: Any = None, *, minor: bool = False, **style: Any) -> Any:
+    """Place, name or style the ticks of x. With no ticks, return them and their labels."""
+    return _ticks(gca().xaxis, ticks, labels, minor, style)
 
 
-def yticks(ticks: Any = None, labels: Any = None, **style: Any) -> None:
-    """Place, name or style the ticks of y."""
-    _ticks(gca().yaxis, ticks, labels, style)
+def yticks(ticks: Any = None, labels: Any = None, *, minor: bool = False, **style: Any) -> Any:
+    """Place, name or style the ticks of y. With no ticks, return them and their labels."""
+    return _ticks(gca().yaxis, ticks, labels, minor, style)
 
 
-def _ticks(along: Axis, ticks: Any, labels: Any, style: dict[str, Any]) -> None:
+def _ticks(along: Axis, ticks: Any, labels: Any, minor: bool, style: dict[str, Any]) -> Any:
     if ticks is not None:
-        along.set_ticks(ticks, labels, **style)
-    elif labels is not None:
+        return along.set_ticks(ticks, labels, minor=minor, **style)
+    if labels is not None:
         raise TypeError("tick labels need their ticks")
-    elif style:
-        along._tick_text.set(**style)
-    else:
-        raise NotImplementedError("reading the ticks is not supported by gradbook")
+    along._styles[minor].style_labels(style)
+    return along.get_ticklocs(minor=minor), along.get_ticklabels(minor)
 
 
-def _on(current: Callable[[], object], method: Callable[..., Any]) -> Callable[..., Any]:
+def _on(current: Callable[[], object], owner: type, name: str) -> Callable[..., Any]:
     """A function that calls a method of the current axes or figure."""
 
     def call(*args: Any, **keywords: Any) -> Any:
-        return method(current(), *args, **keywords)
+        return getattr(current(), name)(*args, **keywords)
 
-    call.__name__, call.__doc__ = method.__name__, method.__doc__
+    call.__name__, call.__doc__ = name, getattr(owner, name).__doc__
     return call
 
 
-autoscale = _on(gca, Axes.autoscale)
-axhline = _on(gca, Axes.axhline)
-axis = _on(gca, Axes.axis)
-axvline = _on(gca, Axes.axvline)
-bar = _on(gca, Axes.bar)
-barh = _on(gca, Axes.barh)
-cla = _on(gca, Axes.cla)
-grid = _on(gca, Axes.grid)
-hist = _on(gca, Axes.hist)
-imshow = _on(gca, Axes.imshow)
-legend = _on(gca, Axes.legend)
-loglog = _on(gca, Axes.loglog)
-plot = _on(gca, Axes.plot)
-scatter = _on(gca, Axes.scatter)
-semilogx = _on(gca, Axes.semilogx)
-semilogy = _on(gca, Axes.semilogy)
-text = _on(gca, Axes.text)
-tick_params = _on(gca, Axes.tick_params)
-twinx = _on(gca, Axes.twinx)
-title = _on(gca, Axes.set_title)
-xlabel = _on(gca, Axes.set_xlabel)
-xscale = _on(gca, Axes.set_xscale)
-ylabel = _on(gca, Axes.set_ylabel)
-yscale = _on(gca, Axes.set_yscale)
-clf = _on(gcf, Figure.clf)
-savefig = _on(gcf, Figure.savefig)
-subplots_adjust = _on(gcf, Figure.subplots_adjust)
-suptitle = _on(gcf, Figure.suptitle)
-tight_layout = _on(gcf, Figure.tight_layout)
+_OF_AXES = """annotate arrow autoscale axhline axhspan axis axline axvline axvspan bar bar_label barh boxplot cla clabel
+    contour contourf errorbar fill fill_between fill_betweenx grid hexbin hist hist2d hlines imshow legend
+    locator_params loglog margins minorticks_off minorticks_on pcolor pcolormesh pie plot quiver scatter semilogx
+    semilogy spy stackplot stairs stem step text tick_params ticklabel_format violinplot vlines"""
+_OF_FIGURE = "clf delaxes savefig subplots_adjust suptitle tight_layout"
+_CLASSES = {
+    lines: "Line2D",
+    patches: "Circle Polygon Rectangle",
+    _text: "Annotation Text",
+    ticker: """AutoLocator FixedFormatter FixedLocator FormatStrFormatter Formatter FuncFormatter LinearLocator Locator
+        LogFormatterMathtext LogLocator MaxNLocator MultipleLocator NullFormatter NullLocator ScalarFormatter""",
+}
+globals().update(
+    {name: _on(gca, Axes, name) for name in _OF_AXES.split()}
+    | {name: _on(gca, Axes, f"set_{name}") for name in ("title", "xlabel", "xscale", "ylabel", "yscale")}
+    | {name: _on(gcf, Figure, name) for name in _OF_FIGURE.split()}
+    | {f"fig{name}": _on(gcf, Figure, name) for name in ("legend", "text")}
+    | {name: getattr(module, name) for module, names in _CLASSES.items() for name in names.split()}
+)
 
 _gradbook_host.after_cell(_flush)

@@ -1,12 +1,16 @@
-"""The format in which a notebook shows figures."""
+"""The formats in which a notebook shows figures."""
 
 from _gradbook_unsupported import choice, missing_from, reject
 
 __getattr__ = missing_from(__name__)
 
+# A figure is as sharp as any screen in SVG, so that serves for 'retina'.
+_FORMATS = {"svg": "svg", "retina": "svg", "png2x": "svg", "png": "png", "jpeg": "jpeg", "jpg": "jpeg"}
+
+selected = ["svg"]
+
 
 def set_matplotlib_formats(*formats: str, **others: object) -> None:
-    """Ask for SVG, which is the only format."""
+    """Show figures as 'svg', which is the default, as 'png' or 'jpeg', or as several."""
     reject("set_matplotlib_formats", others)
-    for name in formats:
-        choice("format", name, ("svg",))
+    selected[:] = [_FORMATS[choice("format", name, _FORMATS)] for name in formats or ["svg"]]

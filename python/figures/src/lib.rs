@@ -1,49 +1,63 @@
 //! Lays out and draws the figures of the matplotlib face.
 //!
-//! The face describes a figure as a JSON scene. `scale` finds each axis's limits, `layout` places the axes, `frame`,
-//! `artists` and `legend` turn them into shapes, and `canvas`, which alone knows SVG, writes those.
-//! Lengths are in points, and y grows downwards.
+//! The face describes a figure as a `scene`. `layout` places the axes, `frame`, `artists` and `legend` turn them into
+//! shapes and text, and a `canvas` writes those as SVG or paints them. Lengths are in points, and y grows downwards.
 
 mod artists;
+mod camera;
 mod canvas;
 mod color;
-mod colormap;
+mod contour;
 mod frame;
-mod histogram;
 mod layout;
 mod legend;
+mod limits;
 mod scale;
 mod scene;
+mod schemes;
 mod text;
 mod ticks;
 
-pub use colormap::check_colormap;
-pub use histogram::{bin_counts, bin_edges};
+pub use canvas::FontSource;
+pub use color::parse_color;
+pub use contour::{Contours, Field};
+pub use limits::Reach;
+pub use scene::Figure;
+pub use schemes::{scheme, scheme_names};
+pub use ticks::Rounding;
 
-use canvas::Canvas;
-use scene::Figure;
+use canvas::{Raster, Svg};
 
-/// Draws a scene as an SVG document.
-pub fn render_svg(scene_json: &str) -> Result<String, String> {
-    let figure = Figure::parse(scene_json)?;
-    let page = layout::arrange(&figure);
-    let mut canvas = Canvas::new(page.bounds, figure.face);
-    for frame in &page.frames {
-        frame.draw(&mut canvas)?;
-    }
-    if let Some(title) = &page.title {
-        canvas.text(title);
-    }
-    Ok(canvas.finish())
+/// Where an axes ended up, and the ticks that it got.
+pub struct Placed {
+    /// Left, bottom, width and height, as fractions of the figure.
+    pub bounds: [f64; 4],
+    pub axis: Vec<PlacedAxis>,
 }
 
-/// The limits that each of a scene's rulers is drawn with, left or bottom first.
-pub fn view_limits(scene_json: &str) -> Result<Vec<(f64, f64)>, String> {
-    Ok(scale::fit_all(&Figure::parse(scene_json)?).iter().map(|scale| (scale.start, scale.end)).collect())
+pub struct PlacedAxis {
+    pub limits: (f64, f64),
+    /// The major and the minor ticks with their labels. Some lie just out of view.
+    pub ticks: [Vec<(f64, String)>; 2],
 }
 
-/// Turns a colour, spelled in any of matplotlib's ways, into `#rrggbbaa`.
-pub fn parse_color(spec: &str) -> Result<String, String> {
-    let color: color::Color = spec.parse()?;
-    Ok(format!("{}{:02x}", color.rgb_hex(), color.0[3]))
+impl Figure {
+    pub fn to_svg(&self) -> Result<String, String> {
+        let page = layout::arrange(self)?;
+        let mut canvas = Svg::new(page.bounds);
+        page.draw(&mut canvas)?;
+        Ok(canvas.finish())
+    }
+
+    pub fn to_png(&self, fonts: FontSource) -> Result<Vec<u8>, String> {
+        let page = layout::arrange(self)?;
+        let mut canvas = Raster::new(page.bounds, self.dpi / 72.0, Some(fonts))?;
+        page.draw(&mut canvas)?;
+        canvas.finish()?.to_png(Some(self.dpi))
+    }
+
+    /// Lays the figure out without drawing it.
+    pub fn measure(&self) -> Result<Vec<Placed>, String> {
+        Ok(layout::arrange(self)?.frames.iter().map(frame::Frame::placed).collect())
+    }
 }

@@ -1,15 +1,17 @@
-//! The limits of each axis, and the mapping from data to the page.
+//! The mapping from data to the page.
 
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Vec2};
+use serde::Deserialize;
 
-use crate::scene::{Artist, Figure, Ruler};
+use crate::camera::Camera;
+use crate::scene::{Bounds, Points, Space};
 
-/// The room left on each side of the data, as a fraction of its range.
-const MARGIN: f64 = 0.05;
 /// Limits stay within this size, and differ by more than its reciprocal, so that arithmetic on them is finite.
 const HUGE: f64 = 1e300;
 /// A range that is smaller than this fraction of its ends counts as a single value.
 const RESOLUTION: f64 = 1e-13;
+/// A single value is shown with this fraction of itself on each side.
+const ROOM: f64 = 0.05;
 /// Points are kept within this many axes' lengths, where clipping is still exact to a fraction of a point.
 const FAR: f64 = 1e10;
 
@@ -28,21 +30,82 @@ impl FromIterator<f64> for Extent {
     }
 }
 
-/// An axis's limits, left or bottom first. They are finite and distinct, and positive if it is logarithmic.
+/// What is evenly spaced along an axis.
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum Mapping {
+    #[default]
+    Linear,
+    /// With this base.
+    Log(f64),
+    /// Linear up to the first number, over a length of the second, and in decades beyond.
+    Symlog(f64, f64),
+    Logit,
+}
+
+impl Mapping {
+    pub fn forward(self, value: f64) -> f64 {
+        match self {
+            Self::Linear => value,
+            Self::Log(_) => value.max(0.0).log10(),
+            Self::Symlog(edge, length) if value.abs() <= edge => value / edge * length,
+            Self::Symlog(edge, length) => (length + (value.abs() / edge).log10()).copysign(value),
+            Self::Logit => value.clamp(0.0, 1.0).log10() - (1.0 - value).clamp(0.0, 1.0).log10(),
+        }
+    }
+
+    pub fn inverse(self, level: f64) -> f64 {
+        match self {
+            Self::Linear => level,
+            Self::Log(_) => 10f64.powf(level),
+            Self::Symlog(edge, length) if level.abs() <= length => level / length * edge,
+            Self::Symlog(edge, length) => (edge * 10f64.powf(level.abs() - length)).copysign(level),
+            Self::Logit => 1.0 / (1.0 + 10f64.powf(-level)),
+        }
+    }
+
+    /// The values that an axis can end at.
+    pub fn domain(self) -> [f64; 2] {
+        match self {
+            Self::Log(_) => [1.0 / HUGE, HUGE],
+            Self::Logit => [1.0 / HUGE, 1.0 - 1e-15],
+            _ => [-HUGE, HUGE],
+        }
+    }
+
+    /// Two ends inside the domain, moved apart if they cannot be told apart.
+    pub fn separate(self, ends: [f64; 2]) -> [f64; 2] {
+        let [least, most] = self.domain();
+        let [start, end] = ends.map(|end| if end.is_nan() { most } else { end.clamp(least, most) });
+        let size = start.abs().max(end.abs());
+        match self {
+            _ if least < 0.0 && size < 1.0 / (HUGE * RESOLUTION) => [-ROOM, ROOM],
+            _ if (end - start).abs() > size * RESOLUTION => [start, end],
+            Self::Log(_) => [10f64.powf(size.log10().ceil() - 1.0), 10f64.powf(size.log10().floor() + 1.0)],
+            Self::Logit => [start / 10.0, 1.0 - (1.0 - start) / 10.0],
+            _ => [start - size * ROOM, start + size * ROOM],
+        }
+    }
+}
+
+/// An axis's limits, left or bottom first. They are finite and distinct.
 #[derive(Clone, Copy)]
 pub struct Scale {
     pub start: f64,
     pub end: f64,
-    pub log: bool,
+    pub mapping: Mapping,
+    /// The range after mapping; negative if inverted.
+    pub span: f64,
+    origin: f64,
 }
 
 impl Scale {
-    /// Fractions of the axes, for what is not placed by data.
-    pub const UNIT: Self = Self { start: 0.0, end: 1.0, log: false };
+    pub const UNIT: Self = Self { start: 0.0, end: 1.0, mapping: Mapping::Linear, span: 1.0, origin: 0.0 };
 
-    /// The range in data units, or in decades; negative if inverted.
-    pub fn span(&self) -> f64 {
-        if self.log { self.end.log10() - self.start.log10() } else { self.end - self.start }
+    pub fn new(limits: [f64; 2], mapping: Mapping) -> Self {
+        let [start, end] = mapping.separate(limits);
+        let origin = mapping.forward(start);
+        Self { start, end, mapping, span: mapping.forward(end) - origin, origin }
     }
 
     /// How far along the axis a value lies: 0 at the start, 1 at the end, and NaN if it is not finite.
@@ -50,8 +113,13 @@ impl Scale {
         if !value.is_finite() {
             return f64::NAN;
         }
-        let offset = if self.log { value.max(0.0).log10() - self.start.log10() } else { value - self.start };
-        (offset / self.span()).clamp(-FAR, FAR)
+        ((self.mapping.forward(value) - self.origin) / self.span).clamp(-FAR, FAR)
+    }
+
+    /// The same axis with a range `factor` times as long, about its middle.
+    pub fn stretched(&self, factor: f64) -> Self {
+        let ends = [0.5 - factor / 2.0, 0.5 + factor / 2.0];
+        Self::new(ends.map(|fraction| self.mapping.inverse(self.origin + fraction * self.span)), self.mapping)
     }
 
     pub fn shows(&self, value: f64) -> bool {
@@ -63,127 +131,56 @@ impl Scale {
     }
 }
 
-/// The box of an axes, with the scales of x and y.
+/// The point at fractions of a box, from its bottom left.
+pub fn within(rect: Rect, x: f64, y: f64) -> Point {
+    Point::new(rect.x0 + x * rect.width(), rect.y1 - y * rect.height())
+}
+
+pub fn part_of(rect: Rect, [left, bottom, width, height]: Bounds) -> Rect {
+    Rect::from_points(within(rect, left, bottom), within(rect, left + width, bottom + height))
+}
+
+/// The box of an axes, with its scales.
 #[derive(Clone, Copy)]
 pub struct View {
     pub rect: Rect,
-    pub scales: [Scale; 2],
+    pub page: Rect,
+    pub dpi: f64,
+    pub scales: [Scale; 3],
+    pub camera: Option<Camera>,
 }
 
 impl View {
-    pub fn project(&self, x: f64, y: f64) -> Point {
-        let [across, up] = self.scales;
-        Point::new(
-            self.rect.x0 + across.fraction(x) * self.rect.width(),
-            self.rect.y1 - up.fraction(y) * self.rect.height(),
-        )
+    /// A coordinate's place on the page.
+    pub fn along(&self, way: usize, space: Space, value: f64) -> f64 {
+        let rect = if space == Space::Figure { self.page } else { self.rect };
+        let fraction = if space == Space::Data { &self.scales[way] } else { &Scale::UNIT }.fraction(value);
+        if way == 0 { rect.x0 + fraction * rect.width() } else { rect.y1 - fraction * rect.height() }
     }
 
-    /// The same box, measured in fractions of itself in the chosen directions.
-    pub fn fractional(&self, chosen: [bool; 2]) -> Self {
-        Self { rect: self.rect, scales: [0, 1].map(|way| if chosen[way] { Scale::UNIT } else { self.scales[way] }) }
+    pub fn project(&self, space: [Space; 2], x: f64, y: f64) -> Point {
+        Point::new(self.along(0, space[0], x), self.along(1, space[1], y))
     }
-}
 
-/// A scale for each of the figure's rulers.
-pub fn fit_all(figure: &Figure) -> Vec<Scale> {
-    let mut reaches = vec![Reach::default(); figure.rulers.len()];
-    for axes in &figure.axes {
-        for (way, axis) in axes.axis.iter().enumerate() {
-            for artist in &axes.artists {
-                reaches[axis.ruler].include(artist, way, figure.rulers[axis.ruler].log);
+    /// Where one of the points is on the page, and how far it is from the camera.
+    pub fn locate(&self, points: &Points, index: usize) -> (Point, f64) {
+        let (x, y) = (points.x[index], points.y[index]);
+        let (at, depth) = match self.camera {
+            Some(camera) if points.space == [Space::Data; 2] => {
+                let data = [x, y, points.z.get(index).copied().unwrap_or(0.0)];
+                camera.project([0, 1, 2].map(|way| self.scales[way].fraction(data[way])))
             }
-        }
-    }
-    figure.rulers.iter().zip(&reaches).map(|(ruler, reach)| reach.fit(ruler)).collect()
-}
-
-/// What the artists on one ruler cover.
-#[derive(Clone, Default)]
-struct Reach {
-    ends: Vec<f64>,
-    /// Values that a margin does not cross: the bases of bars and the edges of images.
-    walls: Vec<f64>,
-}
-
-impl Reach {
-    fn include(&mut self, artist: &Artist, way: usize, log: bool) {
-        match artist {
-            Artist::Line(line) if line.fractional[way] => {}
-            Artist::Line(line) => self.cover_points(&line.points[way], &line.points[1 - way], log),
-            Artist::Scatter(scatter) => self.cover_points(&scatter.points[way], &scatter.points[1 - way], log),
-            Artist::Bars(bars) if bars.horizontal == (way == 0) => {
-                self.cover(bars.bases.iter().chain(&*bars.tips), log);
-                self.walls.extend_from_slice(&bars.bases);
-            }
-            Artist::Bars(bars) => self.cover(bars.sides.iter().flat_map(|side| side.iter()), log),
-            Artist::Image(image) => {
-                self.cover(image.edges[way].iter(), log);
-                self.walls.extend(image.edges[way]);
-            }
-            Artist::Note(_) => {}
-        }
-    }
-
-    fn cover_points(&mut self, values: &[f64], partners: &[f64], log: bool) {
-        self.cover(values.iter().zip(partners).filter(|(_, partner)| partner.is_finite()).map(|pair| pair.0), log);
-    }
-
-    fn cover<'a>(&mut self, values: impl Iterator<Item = &'a f64>, log: bool) {
-        let extent: Extent = values.copied().filter(|value| !log || *value > 0.0).collect();
-        self.ends.extend([extent.low, extent.high]);
-    }
-
-    fn fit(&self, ruler: &Ruler) -> Scale {
-        let log = ruler.log;
-        let usable = |value: &f64| !log || *value > 0.0;
-        let ticks = ruler.ticks.iter().flatten().copied().filter(usable);
-        let padded: Extent = self.padded(log).into_iter().chain(ticks).collect();
-        let fitted = if ruler.inverted { [padded.high, padded.low] } else { [padded.low, padded.high] };
-        let limits = ruler.limits.unwrap_or(fitted);
-        let [start, end] = separate([0, 1].map(|side| Some(limits[side]).filter(usable).unwrap_or(fitted[side])), log);
-        Scale { start, end, log }
-    }
-
-    fn padded(&self, log: bool) -> [f64; 2] {
-        let data: Extent = self.ends.iter().copied().collect();
-        if data.low > data.high {
-            return if log { [1.0, 10.0] } else { [0.0, 1.0] };
-        }
-        let [low, high] = separate([data.low, data.high], log);
-        let mut padded = if log {
-            let factor = 10f64.powf((high.log10() - low.log10()) * MARGIN);
-            [low / factor, high * factor]
-        } else {
-            [low - (high - low) * MARGIN, high + (high - low) * MARGIN]
+            _ => (self.project(points.space, x, y), 0.0),
         };
-        for &wall in &self.walls {
-            if wall <= low {
-                padded[0] = padded[0].max(wall);
-            } else if wall >= high {
-                padded[1] = padded[1].min(wall);
-            }
-        }
-        bounded(padded, log)
+        (at + Vec2::new(points.shift[0], -points.shift[1]), depth)
     }
-}
 
-fn bounded(ends: [f64; 2], log: bool) -> [f64; 2] {
-    ends.map(|end| end.clamp(if log { 1.0 / HUGE } else { -HUGE }, HUGE))
-}
+    pub fn all<'a>(&'a self, points: &'a Points) -> impl ExactSizeIterator<Item = Point> + Clone + 'a {
+        (0..points.x.len()).map(|index| self.locate(points, index).0)
+    }
 
-/// Moves two ends apart if they cannot be told apart.
-fn separate(ends: [f64; 2], log: bool) -> [f64; 2] {
-    let [start, end] = bounded(ends, log);
-    let size = start.abs().max(end.abs());
-    if !log && size < 1.0 / (HUGE * RESOLUTION) {
-        [-MARGIN, MARGIN]
-    } else if (end - start).abs() > size * RESOLUTION {
-        [start, end]
-    } else if log {
-        let decade = size.log10();
-        [10f64.powf(decade.ceil() - 1.0), 10f64.powf(decade.floor() + 1.0)]
-    } else {
-        [start - size * MARGIN, start + size * MARGIN]
+    /// The first of the points, if it is finite.
+    pub fn first(&self, points: &Points) -> Option<Point> {
+        self.all(points).next().filter(|at| at.is_finite())
     }
 }

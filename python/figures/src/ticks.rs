@@ -1,45 +1,113 @@
 //! Where ticks go and what their labels say.
 
-use crate::scale::{Extent, Scale};
-use crate::scene::Ruler;
+use serde::Deserialize;
 
-pub struct Tick {
-    pub value: f64,
-    pub label: String,
-    /// Raised after the label.
-    pub exponent: String,
-    pub minor: bool,
-}
+use crate::scale::{Extent, Mapping, Scale};
+use crate::scene::{Axis, Notation};
 
 #[derive(Default)]
 pub struct Ticks {
-    pub marks: Vec<Tick>,
+    /// The major and the minor ticks, with their labels. Some may lie out of view.
+    pub sets: [Vec<(f64, String)>; 2],
     /// The factor and offset that all labels share, such as `1e−3+5`; empty if there is none.
     pub shared: String,
 }
 
-/// The ticks in view. Where the ruler leaves them open, they cut the axis into at most about `intervals` parts.
-pub fn choose(ruler: &Ruler, scale: &Scale, intervals: u32) -> Ticks {
-    match (&ruler.ticks, &ruler.labels) {
-        (Some(values), Some(labels)) => {
-            let shown = values.iter().zip(labels).filter(|(value, _)| scale.shows(**value));
-            Ticks { marks: shown.map(|(&value, label)| plain(value, label.clone())).collect(), ..Ticks::default() }
+/// A request for round values that cover a range.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rounding {
+    pub range: [f64; 2],
+    /// The most that the range is cut into.
+    pub intervals: u32,
+    /// The steps to choose from, rising from 1 to 10.
+    pub steps: Vec<f64>,
+    pub integer: bool,
+    /// A finer step is taken until this many values lie in the range.
+    pub fewest: usize,
+}
+
+impl Rounding {
+    /// Multiples of the finest step that fits, from at or below the range to at or above it.
+    pub fn values(&self) -> Vec<f64> {
+        let Extent { low, high } = Mapping::Linear.separate(self.range).into_iter().collect();
+        let least = (high - low) / f64::from(self.intervals.clamp(1, 100_000));
+        let unit = 10f64.powf(least.log10().floor());
+        let whole = self.integer && high.floor() - low.ceil() + 1.0 >= self.fewest as f64;
+        let mut steps: Vec<f64> =
+            [0.1, 1.0, 10.0].iter().flat_map(|power| self.steps.iter().map(move |step| step * power * unit)).collect();
+        if whole {
+            steps.retain(|step| *step < 1.0 || (step - step.round()).abs() < 1e-3);
+            steps.iter_mut().for_each(|step| *step = step.round().max(1.0));
         }
-        (Some(values), None) => {
-            let shown: Vec<f64> = values.iter().copied().filter(|value| scale.shows(*value)).collect();
-            if scale.log {
-                let marks = shown.iter().map(|&value| plain(value, signed(value))).collect();
-                return Ticks { marks, ..Ticks::default() };
-            }
-            labelled(&shown)
-        }
-        (None, _) if scale.log => decades(scale, intervals),
-        (None, _) => labelled(&round_values(scale.extent(), intervals)),
+        let fitting = steps.iter().position(|step| *step >= least * (1.0 - 1e-9)).map_or(steps.len(), |at| at + 1);
+        let enough =
+            |step: &&f64| (high / *step + 1e-9).floor() - (low / *step - 1e-9).ceil() + 1.0 >= self.fewest as f64;
+        let Some(step) = steps[..fitting].iter().rev().find(enough).or(steps.first()) else { return Vec::new() };
+        let (first, last) = ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
+        (first..=last).map(|index| index as f64 * step).collect()
     }
 }
 
-fn plain(value: f64, label: String) -> Tick {
-    Tick { value, label, exponent: String::new(), minor: false }
+/// An axis's ticks. Where it leaves them open, they cut it into at most about `intervals` parts.
+pub fn choose(axis: &Axis, scale: &Scale, intervals: u32) -> Ticks {
+    let [major, minor] = &axis.ticks;
+    let mut ticks = match (&major.values, scale.mapping) {
+        (None, Mapping::Log(base)) => powers(scale, base, intervals),
+        (Some(values), Mapping::Log(base)) => {
+            let label = |&value: &f64| (value, power_label(value, base).unwrap_or_else(|| signed(value)));
+            let between = powers(scale, base, intervals).map(|Ticks { sets: [_, between], .. }| between);
+            Some(Ticks { sets: [values.iter().map(label).collect(), unlabelled(between)], ..Ticks::default() })
+        }
+        _ => None,
+    }
+    .unwrap_or_else(|| {
+        let steps = vec![1.0, 2.0, 2.5, 5.0, 10.0];
+        let round =
+            || Rounding { range: [scale.start, scale.end], intervals, steps, integer: false, fewest: 2 }.values();
+        labelled(&major.values.as_ref().map_or_else(round, |values| values.to_vec()), scale, axis.notation)
+    });
+    if let Some(values) = &minor.values {
+        ticks.sets[1] = values.iter().map(|&value| (value, String::new())).collect();
+    } else if let Some(parts) = minor.parts.filter(|_| scale.mapping == Mapping::Linear) {
+        ticks.sets[1] = subdivided(&ticks.sets[0], parts, scale);
+    }
+    for (set, given) in ticks.sets.iter_mut().zip(&axis.ticks) {
+        let Some(labels) = &given.labels else { continue };
+        set.iter_mut().enumerate().for_each(|(at, tick)| tick.1 = labels.get(at).cloned().unwrap_or_default());
+    }
+    if axis.notation.hyphen && major.labels.is_none() {
+        ticks.sets[0].iter_mut().for_each(|tick| tick.1 = tick.1.replace('−', "-"));
+    }
+    if major.labels.is_some() {
+        ticks.shared.clear();
+    }
+    let [major, minor] = &mut ticks.sets;
+    let mut taken: Vec<f64> = major.iter().map(|tick| scale.fraction(tick.0)).collect();
+    taken.sort_by(f64::total_cmp);
+    minor.retain(|tick| {
+        let at = scale.fraction(tick.0);
+        taken.get(taken.partition_point(|other| *other < at - 1e-5)).is_none_or(|other| *other > at + 1e-5)
+    });
+    ticks
+}
+
+fn unlabelled(ticks: Option<Vec<(f64, String)>>) -> Vec<(f64, String)> {
+    ticks.into_iter().flatten().map(|tick| (tick.0, String::new())).collect()
+}
+
+/// Minor ticks that cut the interval of the first two major ones into parts.
+fn subdivided(major: &[(f64, String)], parts: u32, scale: &Scale) -> Vec<(f64, String)> {
+    let [(origin, _), (second, _), ..] = *major else { return Vec::new() };
+    let interval = (second - origin).abs();
+    let mantissa = interval / 10f64.powf(interval.log10().floor());
+    let fives = [1.0, 2.5, 5.0, 10.0].iter().any(|round| (mantissa - round).abs() < 1e-6);
+    let step = interval / f64::from(if parts > 0 { parts } else { 4 + u32::from(fives) });
+    let Extent { low, high } = scale.extent();
+    let (first, count) = (((low - origin) / step - 1e-9).ceil(), (high - low) / step);
+    let values =
+        (0..=if count < 1000.0 { count as u32 + 1 } else { 0 }).map(|at| origin + (first + f64::from(at)) * step);
+    values.filter(|value| scale.shows(*value)).map(|value| (value, String::new())).collect()
 }
 
 /// A number with a typographic minus sign.
@@ -47,39 +115,28 @@ fn signed(number: impl ToString) -> String {
     number.to_string().replace('-', "−")
 }
 
-/// Multiples of the finest round step that fits, or of a finer one if that would give fewer than two.
-fn round_values(Extent { low, high }: Extent, intervals: u32) -> Vec<f64> {
-    let least = (high - low) / f64::from(intervals.max(1));
-    let unit = 10f64.powf(least.log10().floor());
-    let steps = [0.1, 0.2, 0.25, 0.5, 1.0, 2.0, 2.5, 5.0, 10.0].map(|step| step * unit);
-    let fitting = steps.iter().position(|step| *step >= least * (1.0 - 1e-9)).unwrap_or(steps.len() - 1);
-    let multiples = |step: &f64| -> Vec<f64> {
-        let (first, last) = ((low / step - 1e-9).ceil() as i64, (high / step + 1e-9).floor() as i64);
-        (first..=last).map(|index| index as f64 * step).collect()
-    };
-    steps[..=fitting].iter().rev().map(multiples).find(|values| values.len() >= 2).unwrap_or_default()
-}
-
 /// Labels values with as few digits as tell them apart, moving out a common offset and power of ten.
-fn labelled(values: &[f64]) -> Ticks {
-    let Extent { low, high } = values.iter().copied().collect();
-    let range = if high > low { high - low } else { high.abs() };
-    let offset = if range < low.abs().min(high.abs()) * 1e-4 {
+fn labelled(values: &[f64], scale: &Scale, notation: Notation) -> Ticks {
+    let in_view = || values.iter().copied().filter(|value| scale.shows(*value));
+    let Extent { low, high } = in_view().collect();
+    let range = if high > low { high - low } else { scale.span.abs() };
+    let offset = if notation.offset && high > low && range < low.abs().min(high.abs()) * 1e-4 {
         let unit = 10f64.powf(range.log10().ceil() + 1.0);
         (low / unit).round() * unit
     } else {
         0.0
     };
     let magnitude = (low - offset).abs().max((high - offset).abs()).log10().floor();
-    let power = if magnitude.is_finite() && !(-4.0..6.0).contains(&magnitude) { magnitude } else { 0.0 };
+    let written_out = magnitude > notation.powers[0] && magnitude < notation.powers[1];
+    let power = if magnitude.is_finite() && !written_out { magnitude } else { 0.0 };
     let factor = 10f64.powf(power);
-    let shown: Vec<f64> = values.iter().map(|value| (value - offset) / factor).collect();
+    let shown = |value: f64| (value - offset) / factor;
     let rounded = |value: f64, digits: i32| (value * 10f64.powi(digits)).round() / 10f64.powi(digits);
-    let exact =
-        |digits: &i32| shown.iter().all(|&value| (rounded(value, *digits) - value).abs() <= range / factor * 1e-3);
-    let digits = (0..12).find(exact).unwrap_or(12);
+    let tolerance = 10f64.powf((range / factor).log10().floor()) * 1e-3;
+    let exact = |digits: &i32| in_view().map(shown).all(|value| (rounded(value, *digits) - value).abs() < tolerance);
+    let digits = (0..15).find(exact).unwrap_or(15);
     // Adding zero turns a negative zero positive.
-    let label = |value: f64| signed(format!("{:.*}", digits as usize, rounded(value, digits) + 0.0));
+    let label = |value: f64| signed(format!("{:.*}", digits as usize, rounded(shown(value), digits) + 0.0));
 
     let mut shared = if power == 0.0 { String::new() } else { format!("1e{power}") };
     if offset != 0.0 {
@@ -89,10 +146,7 @@ fn labelled(values: &[f64]) -> Ticks {
             shared += &format!("e{exponent}");
         }
     }
-    Ticks {
-        marks: values.iter().zip(shown).map(|(&at, value)| plain(at, label(value))).collect(),
-        shared: signed(shared),
-    }
+    Ticks { sets: [values.iter().map(|&value| (value, label(value))).collect(), Vec::new()], shared: signed(shared) }
 }
 
 /// A number's mantissa, rounded to `digits` decimals and without trailing zeros, and its exponent.
@@ -102,34 +156,40 @@ fn scientific(value: f64, digits: usize) -> (String, String) {
     (mantissa.trim_end_matches('0').trim_end_matches('.').to_owned(), exponent.to_owned())
 }
 
-/// Powers of ten with minor ticks between. Those are labelled too when fewer than two powers are in view.
-fn decades(scale: &Scale, intervals: u32) -> Ticks {
+/// A power of the base as mathtext, or None for another number.
+fn power_label(value: f64, base: f64) -> Option<String> {
+    let power = value.ln() / base.ln();
+    let name = if base == std::f64::consts::E { "e".into() } else { base.to_string() };
+    ((power - power.round()).abs() < 1e-9).then(|| format!("${name}^{{{}}}$", power.round() + 0.0))
+}
+
+/// Powers of the base with minor ticks between, which are labelled too when fewer than two powers are in view.
+/// None if even that gives fewer than two labels.
+fn powers(scale: &Scale, base: f64, intervals: u32) -> Option<Ticks> {
     let Extent { low, high } = scale.extent();
-    let (first, last) = (low.log10().floor() as i32, high.log10().ceil() as i32);
-    let powers = (first..=last).filter(|power| scale.shows(10f64.powi(*power))).count() as i32;
-    let stride = (powers - 1).max(0) / intervals.max(2) as i32 + 1;
-    let named: &[u8] = match powers {
-        2.. => &[1],
-        _ if intervals < 5 && scale.span().abs() > 0.7 => &[1, 3],
-        _ if scale.span().abs() > 0.4 => &[1, 2, 3, 4, 6],
-        _ => &[1, 2, 3, 4, 5, 6, 7, 8, 9],
+    let [from, to] = [low, high].map(|end| (end.ln() / base.ln() * 1e9).round() / 1e9);
+    let shown = (to.floor() - from.ceil()) as i64 + 1;
+    let stride = match (shown - 1).max(0) / i64::from(intervals.max(2)) + 1 {
+        stride if stride >= shown - 1 => (shown - 2).max(1),
+        stride => stride,
     };
-    let mut marks = Vec::new();
-    for power in (first..=last).filter(|power| power % stride == 0) {
-        for multiple in 1..=if stride == 1 { 9 } else { 1 } {
-            let value = f64::from(multiple) * 10f64.powi(power);
-            let (label, exponent) = match multiple {
-                1 => ("10".to_owned(), signed(power)),
-                _ if named.contains(&multiple) => (format!("{multiple} × 10"), signed(power)),
-                _ => Default::default(),
-            };
-            if scale.shows(value) {
-                marks.push(Tick { value, label, exponent, minor: multiple > 1 });
-            }
+    let named: &[u32] = match shown {
+        2.. => &[],
+        _ if intervals < 5 && to - from > 0.7 => &[3],
+        _ if to - from > 0.4 => &[2, 3, 4, 6],
+        _ => &[2, 3, 4, 5, 6, 7, 8, 9],
+    };
+    let mut ticks = Ticks::default();
+    for power in (from.floor() as i64 - stride..to.ceil() as i64 + 2 * stride).step_by(stride as usize) {
+        let value = base.powf(power as f64);
+        let label = power_label(value, base).unwrap_or_default();
+        for multiple in 2..if stride == 1 && shown <= 11 { base.min(20.0) as u32 } else { 0 } {
+            let text =
+                label.get(1..).filter(|_| named.contains(&multiple)).map(|rest| format!("${multiple}\\times{rest}"));
+            ticks.sets[1].push((f64::from(multiple) * value, text.unwrap_or_default()));
         }
+        ticks.sets[0].push((value, label));
     }
-    if marks.iter().filter(|tick| !tick.label.is_empty()).count() < 2 && powers < 2 {
-        return labelled(&round_values(scale.extent(), intervals));
-    }
-    Ticks { marks, ..Ticks::default() }
+    let labels = ticks.sets.iter().flatten().filter(|(value, label)| scale.shows(*value) && !label.is_empty());
+    (shown >= 2 || labels.count() >= 2).then_some(ticks)
 }

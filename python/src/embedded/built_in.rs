@@ -32,6 +32,11 @@ pub fn face_code(path: &str) -> Option<io::Result<&'static [u8]>> {
     find(path)?.code.map(Ok)
 }
 
+pub fn font(name: &str) -> io::Result<&'static [u8]> {
+    let found = super::fonts::fonts().into_iter().find(|font| font.0 == name);
+    found.map(|font| font.1).ok_or_else(|| io::ErrorKind::NotFound.into())
+}
+
 fn find(path: &str) -> Option<&'static EmbeddedFile> {
     FACES.iter().find(|file| file.path == path)
 }

@@ -1,7 +1,8 @@
 //! In a browser, the host fetches Python as it is needed. web/library names the entries that are read here.
 
+use std::collections::BTreeMap;
 use std::io;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use rustpython_vm::frozen::{FrozenLib, FrozenModule};
 
@@ -20,6 +21,17 @@ fn read_at_start(entry: &str) -> Vec<u8> {
 /// runtime/, and the few standard modules that it needs before it can import others.
 pub fn frozen_modules() -> impl Iterator<Item = (&'static str, FrozenModule)> {
     FrozenLib::<[u8]>::from_ref(read_at_start("frozen").leak()).decode()
+}
+
+/// Each font is read once, and kept.
+pub fn font(name: &str) -> io::Result<&'static [u8]> {
+    static KEPT: Mutex<BTreeMap<String, &[u8]>> = Mutex::new(BTreeMap::new());
+    let kept = || KEPT.lock().expect("nothing panics while holding the fonts");
+    if let Some(file) = kept().get(name) {
+        return Ok(file);
+    }
+    let file = read(&format!("fonts/{name}"))?.leak();
+    Ok(kept().entry(name.into()).or_insert(file))
 }
 
 pub fn face_paths() -> impl Iterator<Item = &'static str> {

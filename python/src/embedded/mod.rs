@@ -1,11 +1,13 @@
 //! The Python that comes with gradbook, and `_gradbook_embedded`, through which the faces are imported.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod fonts;
 #[cfg_attr(not(target_arch = "wasm32"), path = "built_in.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "fetched.rs")]
 mod store;
 
 pub(crate) use _gradbook_embedded::module_def;
-pub(crate) use store::frozen_modules;
+pub(crate) use store::{font, frozen_modules};
 
 #[rustpython_vm::pymodule]
 mod _gradbook_embedded {

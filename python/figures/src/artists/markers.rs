@@ -1,86 +1,105 @@
-//! The shapes of markers, and drawing them.
+//! Draws markers: on a line, in a scatter plot, or in a legend.
 
-use std::f64::consts::{SQRT_2, TAU};
+use kurbo::{BezPath, Circle, Point, Shape, Vec2};
 
-use kurbo::{Affine, BezPath, Circle, Point, Rect, Shape as _, Vec2};
-
-use super::cloud;
+use super::{MOST_SHAPES, crowd, polyline};
 use crate::canvas::Canvas;
-use crate::scene::{Marker, Shape};
+use crate::color::Color;
+use crate::scale::{Extent, View};
+use crate::scene::{Marker, Outline, Paint, Points, Scatter, Stroke};
 
-/// More markers than this are painted into an image, which stays small and quick to show.
-const MOST_SHAPES: usize = 5000;
+/// A larger marker would fill any figure.
+const LARGEST: f64 = 1e5;
 
-/// A marker's outline about the origin.
-pub fn outline(marker: &Marker) -> BezPath {
-    let unit = match marker.shape {
-        Shape::Point => Circle::new(Point::ZERO, 0.25).to_path(0.01),
-        Shape::Circle => Circle::new(Point::ZERO, 0.5).to_path(0.01),
-        Shape::Square => Rect::new(-0.5, -0.5, 0.5, 0.5).to_path(0.0),
-        Shape::Diamond => radial(4, &[SQRT_2 / 2.0]),
-        Shape::ThinDiamond => radial(4, &[SQRT_2 / 2.0, 0.3 * SQRT_2]),
-        Shape::Up => triangle(0.0),
-        Shape::Right => triangle(0.25),
-        Shape::Down => triangle(0.5),
-        Shape::Left => triangle(0.75),
-        Shape::Pentagon => radial(5, &[0.5]),
-        Shape::Hexagon => radial(6, &[0.5]),
-        Shape::Star => radial(10, &[0.5, 0.19]),
-        Shape::Plus => spokes(&[(0.5, 0.0), (0.0, 0.5)]),
-        Shape::Cross => spokes(&[(0.5, 0.5), (0.5, -0.5)]),
-        Shape::Upright => spokes(&[(0.0, 0.5)]),
-        Shape::Level => spokes(&[(0.5, 0.0)]),
+/// One marker of a set.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub at: Point,
+    pub size: f64,
+    pub face: Color,
+    pub edge: Color,
+    pub width: f64,
+}
+
+impl Mark {
+    /// How far from its middle it can leave ink, in x or in y.
+    pub fn reach(&self) -> f64 {
+        self.size + self.width
+    }
+
+    pub fn paint(&self, outline: &Outline) -> Paint {
+        let sharp = matches!(outline, Outline::Polygon(_));
+        let face = if matches!(outline, Outline::Spokes(_)) { Color::CLEAR } else { self.face };
+        Paint {
+            face,
+            edge: Stroke { color: self.edge, width: self.width, sharp, ..Stroke::default() },
+            ..Paint::default()
+        }
+    }
+}
+
+impl Outline {
+    pub fn path(&self, size: f64) -> BezPath {
+        let scaled = |&[x, y]: &[f64; 2]| (Vec2::new(x, -y) * size).to_point();
+        match self {
+            Self::None => BezPath::new(),
+            Self::Circle(radius) => Circle::new(Point::ZERO, radius * size).to_path(0.05),
+            Self::Polygon(corners) => polyline::polygon(&corners.iter().map(scaled).collect::<Vec<_>>()),
+            Self::Spokes(tips) => {
+                tips.iter().flat_map(|tip| kurbo::Line::new(Point::ZERO, scaled(tip)).path_elements(0.0)).collect()
+            }
+        }
+    }
+}
+
+fn mark_of(marker: &Marker, at: Point) -> Mark {
+    let Paint { face, ref edge, .. } = marker.paint;
+    Mark { at, size: marker.size, face, edge: edge.color, width: edge.width }
+}
+
+pub fn one(canvas: &mut dyn Canvas, marker: &Marker, at: Point) {
+    canvas.repeat(&marker.shape.path(marker.size), &mark_of(marker, at).paint(&marker.shape), &[at]);
+}
+
+pub fn along(canvas: &mut dyn Canvas, marker: &Marker, points: &Points, view: &View) -> Result<(), String> {
+    draw(canvas, &marker.shape, points.x.len(), &|index| mark_of(marker, view.locate(points, index).0))
+}
+
+pub fn scatter(canvas: &mut dyn Canvas, scatter: &Scatter, view: &View) -> Result<(), String> {
+    let Scatter { points, shape, areas, inks, fades } = scatter;
+    let mark = |index: usize| Mark {
+        at: view.locate(points, index).0,
+        size: areas.cycled(index).sqrt(),
+        face: inks.faces.cycled(index),
+        edge: inks.edges.cycled(index),
+        width: inks.widths.cycled(index),
     };
-    Affine::scale(marker.size) * unit
-}
-
-fn polygon(mut corners: impl Iterator<Item = Point>) -> BezPath {
-    let mut path = BezPath::new();
-    path.move_to(corners.next().unwrap_or_default());
-    corners.for_each(|corner| path.line_to(corner));
-    path.close_path();
-    path
-}
-
-/// Corners at equal angles from the top, taking the radii in turn.
-fn radial(corners: u32, radii: &[f64]) -> BezPath {
-    let angles = (0..corners).map(|corner| TAU * (f64::from(corner) / f64::from(corners) - 0.25));
-    polygon(angles.zip(radii.iter().cycle()).map(|(angle, &radius)| (Vec2::from_angle(angle) * radius).to_point()))
-}
-
-fn triangle(turns: f64) -> BezPath {
-    Affine::rotate(turns * TAU) * polygon([(0.0, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(Point::from).into_iter())
-}
-
-/// Lines through the origin.
-fn spokes(tips: &[(f64, f64)]) -> BezPath {
-    let mut path = BezPath::new();
-    for &(x, y) in tips {
-        path.move_to((-x, -y));
-        path.line_to((x, y));
+    if view.camera.is_none() {
+        return draw(canvas, shape, points.x.len(), &mark);
     }
-    path
+    let mut order: Vec<(f64, usize)> = (0..points.x.len()).map(|index| (view.locate(points, index).1, index)).collect();
+    order.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let Extent { low, high } = order.iter().map(|entry| entry.0).collect();
+    draw(canvas, shape, order.len(), &|rank| {
+        let (depth, mark) = (order[rank].0, mark(order[rank].1));
+        let left = if *fades && high > low { 1.0 - 0.7 * (depth - low) / (high - low) } else { 1.0 };
+        Mark { face: mark.face.faded(left), edge: mark.edge.faded(left), ..mark }
+    })
 }
 
-/// How far from its middle a marker can leave ink, in x or in y.
-pub fn reach(marker: &Marker) -> f64 {
-    marker.size * SQRT_2 / 2.0 + marker.edge.width / 2.0
-}
-
-pub fn draw_one(canvas: &mut Canvas, at: Point, marker: &Marker) {
-    canvas.path(&(Affine::translate(at.to_vec2()) * outline(marker)), marker.face, Some(marker.edge));
-}
-
-/// Draws the markers that show in `rect`.
-pub fn draw_all(canvas: &mut Canvas, markers: impl Iterator<Item = (Point, Marker)>, rect: Rect) -> Result<(), String> {
-    let mut shown = markers.filter(|(at, marker)| {
-        marker.size > 0.0 && marker.size.is_finite() && rect.inflate(reach(marker), reach(marker)).contains(*at)
-    });
-    let first: Vec<_> = shown.by_ref().take(MOST_SHAPES + 1).collect();
-    if first.len() > MOST_SHAPES {
-        let pixels = cloud::paint(first.into_iter().chain(shown), rect);
-        return canvas.image(&pixels, rect.origin(), Point::new(rect.x1, rect.y1), true);
+fn draw(canvas: &mut dyn Canvas, outline: &Outline, count: usize, mark: &dyn Fn(usize) -> Mark) -> Result<(), String> {
+    let window = canvas.window();
+    let shows = |mark: &Mark| {
+        mark.size > 0.0 && mark.reach() < LARGEST && window.inflate(mark.reach(), mark.reach()).contains(mark.at)
+    };
+    let few: Vec<Mark> = (0..count).map(mark).filter(shows).take(MOST_SHAPES + 1).collect();
+    if few.len() > MOST_SHAPES {
+        return crowd::stamp(canvas, outline, &mut (0..count).rev().map(mark).filter(shows), 1.0);
     }
-    first.iter().for_each(|(at, marker)| draw_one(canvas, *at, marker));
+    let look = |mark: &Mark| (mark.size, mark.face, mark.edge, mark.width);
+    for alike in few.chunk_by(|a, b| look(a) == look(b)) {
+        let places: Vec<Point> = alike.iter().map(|mark| mark.at).collect();
+        canvas.repeat(&outline.path(alike[0].size), &alike[0].paint(outline), &places);
+    }
     Ok(())
 }
