@@ -6,6 +6,7 @@ import pickle
 import random
 import unittest
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -47,6 +48,24 @@ class Showing(unittest.TestCase):
         self.assertEqual(html.count("<td>"), 11)
         self.assertIn("<td>999</td>", html)
         self.assertIn("1000 rows × 1 columns", html)
+
+
+class Drawing(unittest.TestCase):
+    def setUp(self):
+        self.addCleanup(plt.close, "all")
+        self.table = pd.DataFrame({"epoch": [1, 2], "loss": [0.5, 0.25], "note": ["a", "b"], "gain": [-1, 3]})
+
+    def test_a_line_for_each_numeric_column(self):
+        lines = self.table.plot(x="epoch").get_lines()
+        drawn = [(line.get_label(), list(line.get_xdata()), list(line.get_ydata())) for line in lines]
+        self.assertEqual(drawn, [("loss", [1, 2], [0.5, 0.25]), ("gain", [1, 2], [-1, 3])])
+
+    def test_bars_stack_away_from_zero(self):
+        bars = self.table.plot.bar("note", ["loss", "gain"], stacked=True).patches
+        self.assertEqual([(bar.get_y(), bar.get_height()) for bar in bars], [(0, 0.5), (0, 0.25), (0, -1), (0.25, 3)])
+
+    def test_a_histogram_for_each_numeric_column(self):
+        self.assertEqual([panel.get_title() for panel in self.table.hist(bins=2)], ["epoch", "loss", "gain"])
 
 
 class Behaviour(unittest.TestCase):

@@ -316,6 +316,17 @@ class Labelled(Subset):
 
         return GroupBy(self, Groups(self, by, level, sort, observed, dropna), as_index, group_keys)
 
+    @property
+    def plot(self) -> Any:
+        from ._plotting import Plots
+
+        return Plots(self)
+
+    def hist(self, *args: Any, **options: Any) -> Any:
+        from ._plotting import histograms
+
+        return histograms(self, *args, **options)
+
     def to_csv(self, path_or_buf: Any = None, sep: str = ",", **options: Any) -> str | None:
         from ._writing import to_csv
 
