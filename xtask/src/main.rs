@@ -24,6 +24,7 @@ Usage: cargo xtask COMMAND
 
   start [--port N]     build the site, serve it on loopback and open the notebook
   dist                 build the site in dist/ and the binary in target/release/
+  site | binary        build only the site, or only the binary around the site that dist/ holds
   kernel [jspi|plain]  build only dist/kernel/: both variants, or the one named
   page                 build only the page in dist/, keeping dist/kernel/ and dist/demos/
   demos                build only dist/demos/, and what they need of the npm package
@@ -59,6 +60,8 @@ fn run() -> Result<()> {
             build::site(workspace)?;
             build::binary(workspace)
         }
+        ["site"] => build::site(workspace),
+        ["binary"] => build::binary(workspace),
         ["kernel"] => kernel::build(workspace, &Variant::ALL),
         ["kernel", "jspi"] => kernel::build(workspace, &[Variant::Jspi]),
         ["kernel", "plain"] => kernel::build(workspace, &[Variant::Plain]),
