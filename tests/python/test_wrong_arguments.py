@@ -116,7 +116,7 @@ class WrongArguments(unittest.TestCase):
     def test_the_engine_survives(self):
         outcomes, every = [], list(functions())
         with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(io.StringIO()):
-            for name, *described in every if TRIALS else every[::3]:
+            for name, *described in every if TRIALS else [each for each in every if sum(each[0].encode()) % 3 == 0]:
                 for trial in range(TRIALS or 1):
                     try:
                         call(*described, random.Random(f"{name} {trial}"))

@@ -59,6 +59,8 @@ class Estimator:
             net.initialize(initializer, self.context)
         elif initializer:
             warnings.warn("Estimator: the network is already initialized, so the initializer is not used", stacklevel=2)
+        if trainer is None:
+            warnings.warn("Estimator: no trainer is given, so it uses SGD at a rate of 0.001", stacklevel=2)
         self.trainer = _checked(
             trainer or Trainer(net.collect_params(), "sgd", {"learning_rate": 0.001}), Trainer, "trainer"
         )
@@ -97,6 +99,8 @@ class Estimator:
         self._tell(listeners, "train_end")
 
     def _epoch(self, listeners: list[Any], batches: Any, process: Any, batch_axis: int) -> bool:
+        if hasattr(batches, "provide_data") or hasattr(batches, "shape"):
+            raise ValueError(f"Estimator: give a DataLoader, not {type(batches).__name__}")
         self._tell(listeners, "epoch_begin")
         batch = None
         for batch in batches:

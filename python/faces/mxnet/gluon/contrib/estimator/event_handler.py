@@ -166,7 +166,7 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchEnd):
         self._log(estimator, f"Trained for {self.current_epoch} epochs in {time.monotonic() - self._train_start:.1f}s")
 
     def epoch_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
-        self.batch_index, self._epoch_start = 0, time.monotonic()
+        self._epoch_start = time.monotonic()
 
     def batch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
         if self.log_interval != "epoch" and self.batch_index % self.log_interval == 0:
@@ -176,7 +176,7 @@ class LoggingHandler(TrainBegin, TrainEnd, EpochBegin, EpochEnd, BatchEnd):
     def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
         stage = f"[Epoch {self.current_epoch}]" if hasattr(self, "_train_start") else "Validation"
         self._log(estimator, f"{stage} finished in {time.monotonic() - self._epoch_start:.3f}s")
-        self.current_epoch += 1
+        self.current_epoch, self.batch_index = self.current_epoch + 1, 0
 
 
 class _Record:
@@ -209,12 +209,15 @@ class EarlyStoppingHandler(TrainBegin, EpochEnd):
         self.train_begin(None)
 
     def train_begin(self, estimator: Any, *args: Any, **kwargs: Any) -> None:
-        self._record, self.wait = _Record(self.monitor, *self._start), 0
+        self._record = _Record(self.monitor, *self._start)
+        self.wait = self.current_epoch = self.stopped_epoch = 0
 
     def epoch_end(self, estimator: Any, *args: Any, **kwargs: Any) -> bool:
         self.wait = 0 if self._record.is_beaten(self.min_delta) else self.wait + 1
         if is_stalled := self.wait >= max(self.patience, 1):
             estimator.logger.info(f"Stopping early, since {self.monitor.name} does not improve")
+            self.stopped_epoch = self.current_epoch
+        self.current_epoch += 1
         return is_stalled
 
 
