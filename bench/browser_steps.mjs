@@ -10,7 +10,8 @@ import { launch } from "../tests/browser/chromium.mjs";
 import { KernelSite } from "../tests/browser/kernel_site.mjs";
 import { serve } from "../tests/browser/serve.mjs";
 
-const USAGE = "usage: node bench/browser_steps.mjs PEERS_FOLDER [--sizes FILE] [--webgpu] [--only LIBRARY]... [WORKLOAD]...";
+const USAGE =
+  "usage: node bench/browser_steps.mjs PEERS_FOLDER [--sizes FILE] [--webgpu] [--only LIBRARY]... [WORKLOAD]...";
 const OURS = ["TypeScript", "Python"];
 const PEERS = ["TensorFlow.js", "jax-js"];
 const WORKLOADS = ["mlp", "lenet", "gru", "transformer", "matmul"];
@@ -25,7 +26,11 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const [peersFolder, ...named] = positionals;
-if (!peersFolder || named.some((name) => !WORKLOADS.includes(name)) || options.only.some((name) => ![...OURS, ...PEERS].includes(name))) {
+if (
+  !peersFolder ||
+  named.some((name) => !WORKLOADS.includes(name)) ||
+  options.only.some((name) => ![...OURS, ...PEERS].includes(name))
+) {
   console.error(`${USAGE}\nworkloads: ${WORKLOADS.join(", ")}\nlibraries: ${[...OURS, ...PEERS].join(", ")}`);
   process.exit(2);
 }
@@ -36,7 +41,13 @@ const folder = await mkdtemp(path.join(tmpdir(), "gradbook-bench-"));
 const sizesFile = path.join(folder, "sizes.json");
 await copyFile(options.sizes, sizesFile);
 await writeFile(path.join(folder, "index.html"), '<script type="module" src="page.js"></script>');
-buildSync({ entryPoints: [here("browser/page.js")], outdir: folder, nodePaths: [modules], bundle: true, format: "esm" });
+buildSync({
+  entryPoints: [here("browser/page.js")],
+  outdir: folder,
+  nodePaths: [modules],
+  bundle: true,
+  format: "esm",
+});
 const server = await serve(folder, {
   gradbook: here("../lib/wasm"),
   tfjs: path.join(modules, "@tensorflow/tfjs-backend-wasm/dist"),
@@ -61,7 +72,12 @@ async function inKernel(name) {
   const text = { stdout: "", stderr: "" };
   try {
     const start = { device: options.webgpu ? "webgpu" : "cpu", cwd: folder };
-    const status = await site.run(here("steps/with_mxnet.py"), ["steady", sizesFile, name], start, (stream, part) => (text[stream] += part));
+    const status = await site.run(
+      here("steps/with_mxnet.py"),
+      ["steady", sizesFile, name],
+      start,
+      (stream, part) => (text[stream] += part),
+    );
     if (status !== 0) throw new Error(text.stderr.trim().split("\n").at(-1));
     return /** @type {number} */ (JSON.parse(text.stdout).ms);
   } finally {
@@ -72,7 +88,11 @@ async function inKernel(name) {
 const row = (/** @type {string[]} */ cells) => console.log(`| ${cells.join(" | ")} |`);
 const ours = OURS.filter((library) => options.only.includes(library));
 try {
-  const heads = ["workload", ...options.only.map((library) => `${library}, ms`), ...ours.map((library) => `best peer / ${library}`)];
+  const heads = [
+    "workload",
+    ...options.only.map((library) => `${library}, ms`),
+    ...ours.map((library) => `best peer / ${library}`),
+  ];
   row(heads);
   row(heads.map(() => "---"));
   for (const name of named.length ? named : WORKLOADS) {
@@ -88,7 +108,11 @@ try {
     }
     const best = Math.min(...PEERS.map((library) => times.get(library) ?? Infinity));
     const ratios = ours.map((library) => best / (times.get(library) ?? NaN));
-    row([name, ...options.only.map((library) => times.get(library)?.toFixed(1) ?? "fails"), ...ratios.map((ratio) => (Number.isFinite(ratio) ? ratio.toFixed(2) : ""))]);
+    row([
+      name,
+      ...options.only.map((library) => times.get(library)?.toFixed(1) ?? "fails"),
+      ...ratios.map((ratio) => (Number.isFinite(ratio) ? ratio.toFixed(2) : "")),
+    ]);
   }
 } finally {
   await Promise.all([browser.close(), server.close(), rm(folder, { recursive: true })]);

@@ -21,7 +21,7 @@ globalThis.measure = async (library, backend, name, sizes) => {
   };
   const first = await timed();
   const times = [];
-  for (const start = performance.now(); times.length < LEAST_STEPS || performance.now() - start < PATIENCE_MS; ) {
+  for (const start = performance.now(); times.length < LEAST_STEPS || performance.now() - start < PATIENCE_MS;) {
     times.push(await timed());
   }
   return { ms: times.sort((a, b) => a - b)[times.length >> 1], first_ms: first };

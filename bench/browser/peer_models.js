@@ -1,7 +1,8 @@
 // The benchmarks' models for the peers, written once against the few operations that peers.js gives for each library.
 // A model asks `weight(shape, deviation, mean)` for its parameters, in the same order on every pass.
 
-const dense = (o, weight, x, inputs, outputs) => o.dense(x, weight([inputs, outputs], inputs ** -0.5), weight([outputs], 0));
+const dense = (o, weight, x, inputs, outputs) =>
+  o.dense(x, weight([inputs, outputs], inputs ** -0.5), weight([outputs], 0));
 
 export const models = {
   mlp: ({ batch, hidden }) => ({
@@ -17,7 +18,11 @@ export const models = {
     rate: 0.1,
     logits(o, weight, images) {
       const stage = (x, inputs, outputs, padding) =>
-        o.halve(o.sigmoid(o.conv(x, weight(o.filters(inputs, outputs, 5), (25 * inputs) ** -0.5), weight([outputs], 0), padding)));
+        o.halve(
+          o.sigmoid(
+            o.conv(x, weight(o.filters(inputs, outputs, 5), (25 * inputs) ** -0.5), weight([outputs], 0), padding),
+          ),
+        );
       const features = o.reshape(stage(stage(o.pictures(images), 1, c1, "same"), c1, c2, "valid"), [batch, 25 * c2]);
       const hidden = o.sigmoid(dense(o, weight, o.sigmoid(dense(o, weight, features, 25 * c2, 120)), 120, 84));
       return dense(o, weight, hidden, 84, 10);
@@ -57,7 +62,9 @@ export const models = {
       let x = o.matmul(tokens, weight([vocab, width], width ** -0.5));
       for (let layer = 0; layer < layers; layer++) {
         const h = norm(x);
-        const [q, k, v] = [0, 1, 2].map(() => swapped(dense(o, weight, h, width, width), [batch, length, heads, width / heads]));
+        const [q, k, v] = [0, 1, 2].map(() =>
+          swapped(dense(o, weight, h, width, width), [batch, length, heads, width / heads]),
+        );
         const mixed = o.matmul(o.softmax(o.mul(o.scores(q, k), (width / heads) ** -0.5)), v);
         const merged = o.reshape(o.transpose(mixed, [0, 2, 1, 3]), [batch * length, width]);
         x = o.add(x, dense(o, weight, merged, width, width));

@@ -36,7 +36,8 @@ const JAX_OPERATIONS = Object.fromEntries(
     scores: (q, k) => np.matmul(q, k.transpose([0, 1, 3, 2])),
     pictures: (x) => x,
     filters: (inputs, outputs, side) => [outputs, inputs, side, side],
-    conv: (x, filters, bias, padding) => jax.lax.conv(x, filters, [1, 1], padding.toUpperCase()).add(bias.reshape([-1, 1, 1])),
+    conv: (x, filters, bias, padding) =>
+      jax.lax.conv(x, filters, [1, 1], padding.toUpperCase()).add(bias.reshape([-1, 1, 1])),
     halve(x) {
       const [batch, channels, height, width] = x.shape;
       return x.reshape([batch, channels, height / 2, 2, width / 2, 2]).mean([3, 5]);
@@ -65,7 +66,11 @@ function inTurn(weights) {
 async function tensorflow(backend, name, sizes) {
   setWasmPaths("/tfjs/");
   if (!(await tf.setBackend(backend))) throw new Error(`TensorFlow.js has no ${backend} back end here`);
-  const read = (result) => result.data().then(([value]) => value).finally(() => result.dispose());
+  const read = (result) =>
+    result
+      .data()
+      .then(([value]) => value)
+      .finally(() => result.dispose());
   if (name === "matmul") {
     const [a, b] = [0, 1].map(() => tf.randomNormal([sizes.n, sizes.n]));
     return () => read(tf.tidy(() => a.matMul(b).abs().max()));
@@ -99,12 +104,22 @@ async function jaxJs(backend, name, sizes) {
   const [drawnX, drawnTargets, first] = draw(model, JAX_OPERATIONS);
   const [x, targets] = [copied(drawnX), copied(drawnTargets)];
   const loss = (weights, input, wanted) =>
-    jax.nn.logSoftmax(model.logits(JAX_OPERATIONS, inTurn(weights), input)).mul(wanted).sum().mul(-1 / model.targets[0]);
+    jax.nn
+      .logSoftmax(model.logits(JAX_OPERATIONS, inTurn(weights), input))
+      .mul(wanted)
+      .sum()
+      .mul(-1 / model.targets[0]);
   const step = jax.jit((states, input, wanted, rate) => {
-    const [value, grads] = jax.valueAndGrad(loss)(states.map(([weight]) => weight.ref), input, wanted);
+    const [value, grads] = jax.valueAndGrad(loss)(
+      states.map(([weight]) => weight.ref),
+      input,
+      wanted,
+    );
     return [value, states.map((state, position) => jaxUpdate(state, grads[position], rate.ref))];
   });
-  let states = first.map((weight) => [weight, ...(model.usesAdam ? [tf.zerosLike(weight), tf.zerosLike(weight)] : [])].map(copied));
+  let states = first.map((weight) =>
+    [weight, ...(model.usesAdam ? [tf.zerosLike(weight), tf.zerosLike(weight)] : [])].map(copied),
+  );
   let count = 0;
   return () => {
     count++;

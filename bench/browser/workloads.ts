@@ -1,8 +1,20 @@
 // The benchmarks' training steps in gradbook's TypeScript API. They need `init()` to have been awaited.
 
 import {
-  type Tensor, type Variable,
-  concat, dispose, evaluate, losses, nn, oneHot, optim, randomInt, randomNormal, scope, variable, zeros,
+  type Tensor,
+  type Variable,
+  concat,
+  dispose,
+  evaluate,
+  losses,
+  nn,
+  oneHot,
+  optim,
+  randomInt,
+  randomNormal,
+  scope,
+  variable,
+  zeros,
 } from "gradbook";
 import defaultSizes from "../workloads.json" with { type: "json" };
 
@@ -16,7 +28,12 @@ export interface Workload {
   dispose(): void;
 }
 
-function trained(model: nn.Module & { forward(x: Tensor): Tensor }, optimizer: optim.Optimizer, x: Tensor, labels: Tensor): Workload {
+function trained(
+  model: nn.Module & { forward(x: Tensor): Tensor },
+  optimizer: optim.Optimizer,
+  x: Tensor,
+  labels: Tensor,
+): Workload {
   return {
     step: () => optimizer.step(() => losses.crossEntropy(model.forward(x), labels)).item(),
     dispose: () => dispose([model, optimizer, x, labels]),
@@ -40,7 +57,8 @@ class ScratchGru extends nn.Module {
   }
 
   forward(xs: Tensor): Tensor {
-    const affine = ([fromX, fromH, bias]: Variable[], x: Tensor, h: Tensor): Tensor => x.matMul(fromX).add(h.matMul(fromH)).add(bias);
+    const affine = ([fromX, fromH, bias]: Variable[], x: Tensor, h: Tensor): Tensor =>
+      x.matMul(fromX).add(h.matMul(fromH)).add(bias);
     const [update, reset, candidate] = this.gates;
     let h = zeros([xs.shape[1], this.output.shape[0]]);
     const states = xs.unstack().map((x) => {
@@ -68,9 +86,18 @@ export const workloads: { [Name in keyof Sizes]: (sizes: Sizes[Name]) => Workloa
 
   lenet({ batch, c1, c2 }) {
     const model = new nn.Sequential(
-      new nn.Conv2d(1, c1, 5, { padding: 2 }), nn.sigmoid, new nn.AvgPool2d(2),
-      new nn.Conv2d(c1, c2, 5), nn.sigmoid, new nn.AvgPool2d(2), new nn.Flatten(),
-      new nn.Linear(25 * c2, 120), nn.sigmoid, new nn.Linear(120, 84), nn.sigmoid, new nn.Linear(84, 10),
+      new nn.Conv2d(1, c1, 5, { padding: 2 }),
+      nn.sigmoid,
+      new nn.AvgPool2d(2),
+      new nn.Conv2d(c1, c2, 5),
+      nn.sigmoid,
+      new nn.AvgPool2d(2),
+      new nn.Flatten(),
+      new nn.Linear(25 * c2, 120),
+      nn.sigmoid,
+      new nn.Linear(120, 84),
+      nn.sigmoid,
+      new nn.Linear(84, 10),
     );
     return classifier(model, [batch, 1, 28, 28]);
   },
@@ -87,7 +114,12 @@ export const workloads: { [Name in keyof Sizes]: (sizes: Sizes[Name]) => Workloa
       new Residual(new nn.LayerNorm(width), new nn.Linear(width, 4 * width), nn.relu, new nn.Linear(4 * width, width)),
     ]);
     const model = new nn.Sequential(new nn.Embedding(vocab, width), ...blocks, new nn.Linear(width, vocab));
-    return trained(model, new optim.Adam(model), randomInt([batch, length], 0, vocab), randomInt([batch, length], 0, vocab));
+    return trained(
+      model,
+      new optim.Adam(model),
+      randomInt([batch, length], 0, vocab),
+      randomInt([batch, length], 0, vocab),
+    );
   },
 
   resnet({ batch, channels, side, blocks }) {

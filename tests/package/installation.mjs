@@ -21,7 +21,10 @@ export class Installation {
   folder = realpathSync(mkdtempSync(path.join(tmpdir(), "gradbook-app-")));
 
   constructor() {
-    cpSync(path.join(ROOT, "web/package/example"), this.folder, { recursive: true, filter: (file) => !file.endsWith("node_modules") });
+    cpSync(path.join(ROOT, "web/package/example"), this.folder, {
+      recursive: true,
+      filter: (file) => !file.endsWith("node_modules"),
+    });
     // lib/ is built already.
     const tarball = this.run("npm", "pack", "--silent", "--ignore-scripts", ROOT).trim();
     this.run("npm", "install", "--prefer-offline", "--include=dev", "--no-audit", "--no-fund", `./${tarball}`);
@@ -46,7 +49,10 @@ export class Installation {
 
   /** Starts Vite's dev server, with no settings but its address. */
   async develop() {
-    const server = spawn("node", ["--input-type=module", "--eval", VITE_SERVER], { cwd: this.folder, stdio: ["ignore", "pipe", "inherit"] });
+    const server = spawn("node", ["--input-type=module", "--eval", VITE_SERVER], {
+      cwd: this.folder,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
     const ended = once(server, "exit");
     for await (const url of createInterface(server.stdout)) return { url, close: () => server.kill() && ended };
     throw new Error("Vite did not start");

@@ -40,7 +40,8 @@ async function visit(url, count, policy) {
     const finished = new Promise((resolve, reject) => {
       page.on("pageerror", reject);
       page.on("console", (message) => {
-        if (message.type() === "error" && !message.location().url.endsWith("favicon.ico")) reject(new Error(message.text()));
+        if (message.type() === "error" && !message.location().url.endsWith("favicon.ico"))
+          reject(new Error(message.text()));
         if (message.type() === "log") lines.push(message.text());
         if (lines.filter((line) => line.startsWith("accuracy")).length === count) resolve(lines);
       });
@@ -69,7 +70,8 @@ async function assertTrainsInPageAndWorker(url, policy) {
 }
 
 test("the README's example passes tsc --strict, and trains in Node", () => {
-  const uses = 'import { init, tensor } from "gradbook/full";\nawait init();\nusing x = tensor([1]);\nconst data: Float32Array = await x.data("float32");';
+  const uses =
+    'import { init, tensor } from "gradbook/full";\nawait init();\nusing x = tensor([1]);\nconst data: Float32Array = await x.data("float32");';
   app.write({ "readme.mts": README_EXAMPLE, "uses.mts": uses });
   app.run(path.join(ROOT, "node_modules/.bin/tsc"), ...STRICT, "readme.mts", "uses.mts");
   assert.match(app.run("node", "readme.mjs").trim(), TRAINED);
@@ -86,7 +88,10 @@ test("importing has no side effect", () => {
     const added = names() - before;
     const { tensor } = await import("gradbook");
     try { tensor(1); } catch (error) { console.log(names() - before - added, error.message); }`;
-  assert.equal(app.run("node", "--input-type=module", "--eval", program), "0 gradbook has not started: await init() first\n");
+  assert.equal(
+    app.run("node", "--input-type=module", "--eval", program),
+    "0 gradbook has not started: await init() first\n",
+  );
 });
 
 test("a plain script trains under a strict policy, and downloads less than 700 KB", { timeout: 120_000 }, async (t) => {
@@ -115,27 +120,32 @@ test("Vite's dev server and its build train", { timeout: 120_000 }, async (t) =>
   await assertTrainsInPageAndWorker(built.url, POLICY);
 });
 
-test("the embedding guide's example passes tsc --strict, and runs in Node and in Vite beside a cell", { timeout: 300_000 }, async (t) => {
-  const example = readFileSync(path.join(ROOT, "docs/embedding.md"), "utf8").match(/```ts\r?\n(.*?)```/s)[1];
-  const program = `${example}import "gradbook/elements";
+test(
+  "the embedding guide's example passes tsc --strict, and runs in Node and in Vite beside a cell",
+  { timeout: 300_000 },
+  async (t) => {
+    const example = readFileSync(path.join(ROOT, "docs/embedding.md"), "utf8").match(/```ts\r?\n(.*?)```/s)[1];
+    const program = `${example}import "gradbook/elements";
     const ran: boolean | undefined = await globalThis.document?.querySelector("gradbook-cell")?.run();
     console.log("accuracy", y.data.join(), ran);`;
-  mkdirSync(app.path("python"));
-  app.write({
-    "python/guide.mts": program,
-    "python/index.html": '<script type="module" src="./guide.mjs"></script><gradbook-cell>import fractions</gradbook-cell>',
-  });
-  app.run(path.join(ROOT, "node_modules/.bin/tsc"), ...STRICT, "python/guide.mts");
-  assert.match(app.run("node", "python/guide.mjs"), /^540\.0\s+accuracy 70,100,150,220 undefined\n$/);
+    mkdirSync(app.path("python"));
+    app.write({
+      "python/guide.mts": program,
+      "python/index.html":
+        '<script type="module" src="./guide.mjs"></script><gradbook-cell>import fractions</gradbook-cell>',
+    });
+    app.run(path.join(ROOT, "node_modules/.bin/tsc"), ...STRICT, "python/guide.mts");
+    assert.match(app.run("node", "python/guide.mjs"), /^540\.0\s+accuracy 70,100,150,220 undefined\n$/);
 
-  const developing = await app.develop();
-  t.after(developing.close);
-  assert.equal((await visit(`${developing.url}python/`, 1)).at(-1), "accuracy 70,100,150,220 true");
-  app.run("npm", "exec", "--no", "--", "vite", "build", "python");
-  const built = await serve(app.path("python/dist"));
-  t.after(built.close);
-  assert.equal((await visit(built.url, 1, POLICY)).at(-1), "accuracy 70,100,150,220 true");
-});
+    const developing = await app.develop();
+    t.after(developing.close);
+    assert.equal((await visit(`${developing.url}python/`, 1)).at(-1), "accuracy 70,100,150,220 true");
+    app.run("npm", "exec", "--no", "--", "vite", "build", "python");
+    const built = await serve(app.path("python/dist"));
+    t.after(built.close);
+    assert.equal((await visit(built.url, 1, POLICY)).at(-1), "accuracy 70,100,150,220 true");
+  },
+);
 
 /** The README's loop for 10,000 steps, which logs the memory in place of each loss. */
 function longLoop(example, device) {
@@ -161,7 +171,10 @@ test("10,000 steps of the README's loop keep wasm's memory flat", () => {
 });
 
 test("10,000 steps of the README's loop keep the GPU's memory flat", { timeout: 600_000 }, async (t) => {
-  app.write({ "long.html": '<script type="module" src="long.js"></script>', "long.js": longLoop(PLAIN_EXAMPLE, "webgpu") });
+  app.write({
+    "long.html": '<script type="module" src="long.js"></script>',
+    "long.js": longLoop(PLAIN_EXAMPLE, "webgpu"),
+  });
   const server = await serve(app.folder);
   t.after(server.close);
   assertFlat(await visit(`${server.url}long.html`, 1));

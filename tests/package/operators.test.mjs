@@ -10,9 +10,14 @@ const ROUNDS = Number(process.env.ROUNDS ?? 40);
 let state = 1;
 const pick = (choices) => choices[(state = (state * 48271) % 2147483647) % choices.length];
 const some = (draw) => Array.from({ length: pick([0, 1, 1, 2, 2, 2, 3, 4]) }, draw);
-const whole = () => pick([0, 0, 1, 1, 1, 1, 2, 2, 3, -1, -1, -2, 2 ** 31, 2 ** 32, 2 ** 32 + 1, -(2 ** 31), 2 ** 53 - 1]);
-const dtype = () => pick(["float32", "float32", "float32", "float32", "float32", "int32", "bool", "float16", "int64", "uint8"]);
-const operand = () => gb.randomUniform(pick([[], [0], [2], [2], [2, 2], [2, 2], [2, 0], [2, 2, 2], [2, 2, 2, 2], [1, 5]]), -3, 3).cast(dtype());
+const whole = () =>
+  pick([0, 0, 1, 1, 1, 1, 2, 2, 3, -1, -1, -2, 2 ** 31, 2 ** 32, 2 ** 32 + 1, -(2 ** 31), 2 ** 53 - 1]);
+const dtype = () =>
+  pick(["float32", "float32", "float32", "float32", "float32", "int32", "bool", "float16", "int64", "uint8"]);
+const operand = () =>
+  gb
+    .randomUniform(pick([[], [0], [2], [2], [2, 2], [2, 2], [2, 0], [2, 2, 2], [2, 2, 2, 2], [1, 5]]), -3, 3)
+    .cast(dtype());
 
 const DRAWS = {
   Operand: operand,
@@ -20,11 +25,14 @@ const DRAWS = {
   boolean: () => pick([true, false]),
   number: () => pick([whole(), whole(), whole(), whole(), 0.5, NaN, -Infinity]),
   "readonly number[]": () => some(whole),
-  string: () => pick(["", "clip", "wrap", "max", "sum", "average", "edge", "linear", "nearest", "gru", "ij,jk->ik", "i->é"]),
+  string: () =>
+    pick(["", "clip", "wrap", "max", "sum", "average", "edge", "linear", "nearest", "gru", "ij,jk->ik", "i->é"]),
   'import("../dtype.js").DType': dtype,
 };
 
-const declared = ["ops", "full-ops"].map((name) => readFileSync(new URL(`../../lib/generated/${name}.d.ts`, import.meta.url), "utf8"));
+const declared = ["ops", "full-ops"].map((name) =>
+  readFileSync(new URL(`../../lib/generated/${name}.d.ts`, import.meta.url), "utf8"),
+);
 const signatures = [...declared.join("").matchAll(/function (\w+)\((.*)\): /g)];
 
 await gb.init({ seed: 1 });
@@ -49,7 +57,10 @@ test("an operator gives a result or an ordinary error", async () => {
         await Promise.all(reads);
         results++;
       } catch (error) {
-        const isOrdinary = error instanceof Error && !(error instanceof WebAssembly.RuntimeError) && !/has a bug/.test(error.message);
+        const isOrdinary =
+          error instanceof Error &&
+          !((error.cause ?? error) instanceof WebAssembly.RuntimeError) &&
+          !/has a bug/.test(error.message);
         if (!isOrdinary) traps.push(`${name}(${given.join(", ")}): ${error}`);
       }
     }

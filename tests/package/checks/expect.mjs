@@ -3,7 +3,9 @@
 import { Tensor } from "gradbook";
 
 export function same(found, wanted) {
-  const [a, b] = [found, wanted].map((value) => JSON.stringify(value, (_, part) => (typeof part === "bigint" ? `${part}n` : part)));
+  const [a, b] = [found, wanted].map((value) =>
+    JSON.stringify(value, (_, part) => (typeof part === "bigint" ? `${part}n` : part)),
+  );
   if (a !== b) throw new Error(`expected ${b}, but got ${a}`);
 }
 

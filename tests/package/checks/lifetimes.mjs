@@ -13,7 +13,18 @@ async function leavesNothing(work) {
 }
 
 const network = () => new nn.Sequential(new nn.Linear(2, 3), new nn.BatchNorm(3), nn.relu, new nn.Linear(3, 1));
-const train = (model, optimizer) => optimizer.step(() => losses.meanSquaredError(model.forward(tensor([[1, 2], [3, 5]])), [[1], [0]]));
+const train = (model, optimizer) =>
+  optimizer.step(() =>
+    losses.meanSquaredError(
+      model.forward(
+        tensor([
+          [1, 2],
+          [3, 5],
+        ]),
+      ),
+      [[1], [0]],
+    ),
+  );
 
 export default {
   async "a scope frees what it neither returns nor keeps"() {
@@ -30,13 +41,30 @@ export default {
   },
 
   async "no function leaks, whether it succeeds or fails"() {
-    const x = tensor([[1, 2], [3, 4]], undefined, "int32");
+    const x = tensor(
+      [
+        [1, 2],
+        [3, 4],
+      ],
+      undefined,
+      "int32",
+    );
     await leavesNothing(async () => {
       const model = network();
       const optimizer = new optim.Adam(model, { clipNorm: 1 });
       await train(model, optimizer).item();
       gb.restore(await gb.save({ model, optimizer }), { model, optimizer });
-      gb.dispose([model, optimizer, x.div(2), x.mean(), x.topk(), x.split(2), x.silu(), await gb.booleanMask(x, x), await gb.nonzero(x)]);
+      gb.dispose([
+        model,
+        optimizer,
+        x.div(2),
+        x.mean(),
+        x.topk(),
+        x.split(2),
+        x.silu(),
+        await gb.booleanMask(x, x),
+        await gb.nonzero(x),
+      ]);
       await Promise.all([x.data("float32"), gb.evaluate(() => x.add(1).sum())]);
       await fails(() => scope(() => x.add(1).reshape([3])), /reshape/);
     });
@@ -60,12 +88,21 @@ export default {
     await leavesNothing(async () => {
       for (const batch of gb.batches({ x, y }, { size: 2, shuffle: true })) {
         const rows = await batch.x.array();
-        same(await batch.y.array(), rows.map((row) => 2 * row));
+        same(
+          await batch.y.array(),
+          rows.map((row) => 2 * row),
+        );
         seen.push(rows);
       }
       for (const batch of gb.batches({ x }, { shuffle: true })) if (batch.x.size === 5) break;
     });
-    same([seen.map((rows) => rows.length), seen.flat().sort()], [[2, 2, 1], [0, 1, 2, 3, 4]]);
+    same(
+      [seen.map((rows) => rows.length), seen.flat().sort()],
+      [
+        [2, 2, 1],
+        [0, 1, 2, 3, 4],
+      ],
+    );
     same([...gb.batches({ x }, { size: 2, dropLast: true })].length, 2);
   },
 

@@ -49,30 +49,60 @@ export default {
     await near(gb.stack([own, unused, frozen, other]), [-1, 1, 1, 1]);
   },
 
-  async "losses"() {
-    const logits = tensor([[0, Math.log(3)], [0, 0]]);
+  async losses() {
+    const logits = tensor([
+      [0, Math.log(3)],
+      [0, 0],
+    ]);
     await near(losses.crossEntropy(logits, [1, 0], { reduction: "none" }), [-Math.log(0.75), Math.LN2]);
-    await near(losses.crossEntropy(logits, [[1, 0], [0.5, 0.5]], { reduction: "sum", weights: [1, 2] }), 4 * Math.LN2);
+    await near(
+      losses.crossEntropy(
+        logits,
+        [
+          [1, 0],
+          [0.5, 0.5],
+        ],
+        { reduction: "sum", weights: [1, 2] },
+      ),
+      4 * Math.LN2,
+    );
     await near(losses.binaryCrossEntropy(tensor([Math.log(3)]), [true]), -Math.log(0.75));
     const errors = [losses.meanSquaredError, losses.meanAbsoluteError].map((loss) => loss(tensor([1, 5]), [0, 2]));
     await near(gb.stack([...errors, losses.huber(tensor([1, 5]), [0, 2], { delta: 2 })]), [5, 2, 2.25]);
+    await fails(() => losses.crossEntropy(logits, [1, 2]), /2 is not a whole number from 0 to 1/);
     await fails(() => losses.meanSquaredError(gb.zeros([4, 1]), gb.zeros([4])), /shape \[4,1\], and the targets \[4\]/);
   },
 
   async "dropout and batch norm act as in training only within a step"() {
-    const [x, norm, dropout] = [tensor([[1], [3]]), new nn.BatchNorm(1, { momentum: 0.5, epsilon: 0 }), new nn.Dropout(1)];
+    const [x, norm, dropout] = [
+      tensor([[1], [3]]),
+      new nn.BatchNorm(1, { momentum: 0.5, epsilon: 0 }),
+      new nn.Dropout(1),
+    ];
     await near(dropout.forward(norm.forward(x)), x);
-    await near(gb.withTraining(true, () => dropout.forward(x)), [[0], [0]]);
-    await near(new optim.SGD(norm, { learningRate: 0 }).step(() => norm.forward(x).get(0)), [-1]);
+    await near(
+      gb.withTraining(true, () => dropout.forward(x)),
+      [[0], [0]],
+    );
+    await near(
+      new optim.SGD(norm, { learningRate: 0 }).step(() => norm.forward(x).get(0)),
+      [-1],
+    );
     await near(norm.forward(x), [[0], [2]]);
   },
 
   async "attention sees only what it may"() {
     const [queries, values] = [gb.zeros([3, 2]), tensor([[3], [6], [9]])];
     await near(nn.attention(queries, queries, values, { causal: true }), [[3], [4.5], [6]]);
-    await near(nn.attention(queries.get([2]), queries, values, { causal: true, mask: tensor([false, true, true]) }), [[7.5]]);
+    await near(nn.attention(queries.get([2]), queries, values, { causal: true, mask: tensor([false, true, true]) }), [
+      [7.5],
+    ]);
     const [layer, x] = [new nn.MultiHeadAttention(4, 2), gb.randomNormal([1, 3, 4])];
-    await near(layer.forward(x, { mask: tensor([[true, true, false]]) }), layer.forward(x, { context: x.get(null, [0, 2]) }), 1e-4);
+    await near(
+      layer.forward(x, { mask: tensor([[true, true, false]]) }),
+      layer.forward(x, { context: x.get(null, [0, 2]) }),
+      1e-4,
+    );
   },
 
   async "a recurrent layer goes on from its state"() {
@@ -86,12 +116,34 @@ export default {
   async "a network of every kind of layer learns"() {
     gb.setSeed(1);
     const model = new nn.Sequential(
-      new nn.Embedding(5, 4), new nn.MultiHeadAttention(4, 2, { causal: true }), new nn.LayerNorm(4), new nn.Conv1d(4, 4, 3, { padding: "same" }),
-      (x) => x.expandDims(1), new nn.ConvTranspose2d(1, 2, 2, { stride: 2 }), new nn.GroupNorm(1, 2), new nn.MaxPool2d(2),
-      new nn.Conv2d(2, 4, 1, { groups: 2 }), new nn.BatchNorm(4), nn.gelu, new nn.AvgPool2d(2), new nn.Flatten(), new nn.Linear(16, 2),
+      new nn.Embedding(5, 4),
+      new nn.MultiHeadAttention(4, 2, { causal: true }),
+      new nn.LayerNorm(4),
+      new nn.Conv1d(4, 4, 3, { padding: "same" }),
+      (x) => x.expandDims(1),
+      new nn.ConvTranspose2d(1, 2, 2, { stride: 2 }),
+      new nn.GroupNorm(1, 2),
+      new nn.MaxPool2d(2),
+      new nn.Conv2d(2, 4, 1, { groups: 2 }),
+      new nn.BatchNorm(4),
+      nn.gelu,
+      new nn.AvgPool2d(2),
+      new nn.Flatten(),
+      new nn.Linear(16, 2),
     );
     const optimizer = new optim.Adam(model, { learningRate: 0.05 });
-    const step = () => optimizer.step(() => losses.crossEntropy(model.forward(tensor([[0, 1, 2, 3], [4, 3, 2, 1]])), [0, 1]));
+    const step = () =>
+      optimizer.step(() =>
+        losses.crossEntropy(
+          model.forward(
+            tensor([
+              [0, 1, 2, 3],
+              [4, 3, 2, 1],
+            ]),
+          ),
+          [0, 1],
+        ),
+      );
     const history = Array.from({ length: 12 }, step);
     same((await history.at(-1).item()) < (await history[0].item()) / 10, true);
   },
@@ -99,7 +151,14 @@ export default {
   async "a step may use float64, which a GPU leaves to the CPU"() {
     const w = variable([1]);
     const optimizer = new optim.SGD(w, { learningRate: 0.25 });
-    for (let step = 0; step < 3; step++) optimizer.step(() => w.cast("float64").square().mul(gb.linspace(1, 1.5, 2).get(0)).sum());
+    for (let step = 0; step < 3; step++)
+      optimizer.step(() =>
+        w
+          .cast("float64")
+          .square()
+          .mul(gb.linspace(1, 1.5, 2).get(0))
+          .sum(),
+      );
     await near(w, [0.125]);
   },
 };

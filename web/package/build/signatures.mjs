@@ -51,4 +51,7 @@ export function ${camel(name)}(${typed.join(", ")}): ${several ? "Tensor[]" : "T
 const [small, full] = [await registry("arrays"), await registry("full")];
 const rest = full.filter(([name]) => !small.some(([known]) => known === name));
 await writeFile(new URL("ops.ts", GENERATED), HEADER + small.map(definition).join(""));
-await writeFile(new URL("full-ops.ts", GENERATED), `${HEADER}\nexport * from "./ops.js";\n${rest.map(definition).join("")}`);
+await writeFile(
+  new URL("full-ops.ts", GENERATED),
+  `${HEADER}\nexport * from "./ops.js";\n${rest.map(definition).join("")}`,
+);

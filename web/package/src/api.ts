@@ -3,9 +3,25 @@
 export { type Index, concat, einsum, stack, where } from "./arrange.js";
 export { type BatchOptions, batches } from "./batches.js";
 export {
-  type TensorLike, type TypedArray, type Values,
-  eye, fill, fromPixels, linspace, oneHot, ones, onesLike, permutation, randomInt, randomNormal, randomUniform, range,
-  scalar, tensor, zeros, zerosLike,
+  type TensorLike,
+  type TypedArray,
+  type Values,
+  eye,
+  fill,
+  fromPixels,
+  linspace,
+  oneHot,
+  ones,
+  onesLike,
+  permutation,
+  randomInt,
+  randomNormal,
+  randomUniform,
+  range,
+  scalar,
+  tensor,
+  zeros,
+  zerosLike,
 } from "./create.js";
 export type { DType, NumberArray, TypedArrays } from "./dtype.js";
 export { type FileBytes, type Saveable, load, restore, save } from "./files.js";

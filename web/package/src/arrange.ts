@@ -1,6 +1,6 @@
 // Taking tensors apart, and joining them.
 
-import { type TensorLike, asTensor, fill, tensor } from "./create.js";
+import { type TensorLike, type Values, asTensor, fill, tensor } from "./create.js";
 import type { DType } from "./dtype.js";
 import { engine } from "./engine.js";
 import * as ops from "./generated/ops.js";
@@ -49,25 +49,35 @@ export function squeeze(x: Tensor, axes: readonly number[] | null): Tensor {
 
 export function reverse(x: Tensor, axes: readonly number[] | null): Tensor {
   const turned = axes?.map((axis) => checkAxis("reverse", axis, x.rank));
-  return get(x, x.shape.map((_, axis): Index => (!turned || turned.includes(axis) ? [null, null, -1] : null)));
+  return get(
+    x,
+    x.shape.map((_, axis): Index => (!turned || turned.includes(axis) ? [null, null, -1] : null)),
+  );
+}
+
+/** @internal Positions in a tensor cannot be checked without a read, but those in JavaScript's arrays can. */
+export function checkPositions(owner: string, positions: TensorLike, count: number): void {
+  if (positions instanceof Tensor) return;
+  if (typeof positions === "object") return positions.forEach((part: Values) => checkPositions(owner, part, count));
+  const position = Number(positions);
+  if (Number.isInteger(position) && position >= 0 && position < count) return;
+  throw new RangeError(`${owner}: ${describe(positions)} is not a whole number from 0 to ${count - 1}`);
 }
 
 export function gather(x: Tensor, indices: TensorLike, axis: number): Tensor {
   if (indices instanceof Tensor) return ops.take(x, indices, axis, "clip");
-  const size = x.shape[checkAxis("gather", axis, x.rank)];
-  const listed: unknown[] = ArrayBuffer.isView(indices) ? [...indices] : [indices as unknown].flat(Infinity);
-  const stray = listed.find((index) => !(Number.isInteger(Number(index)) && Number(index) >= 0 && Number(index) < size));
-  if (stray !== undefined) throw new RangeError(`gather: index ${stray} is not on an axis of size ${size}`);
+  checkPositions("gather", indices, x.shape[checkAxis("gather", axis, x.rank)]);
   return scope(() => ops.take(x, tensor(indices, undefined, "int32"), axis, "clip"));
 }
 
 export function split(x: Tensor, parts: number | readonly number[], given: number): Tensor[] {
   const axis = checkAxis("split", given, x.rank);
   const extent = x.shape[axis];
-  const misfit = new RangeError(`split: an axis of size ${extent} does not divide into ${JSON.stringify(parts)}`);
-  if (typeof parts === "number" && (extent % checkCount("split", "the count", parts) || parts > extent)) throw misfit;
+  const misfit = (): Error =>
+    new RangeError(`split: an axis of size ${extent} does not divide into ${JSON.stringify(parts)}`);
+  if (typeof parts === "number" && (extent % checkCount("split", "the count", parts) || parts > extent)) throw misfit();
   const sizes = typeof parts === "number" ? Array<number>(parts).fill(extent / parts) : parts;
-  if (sizes.reduce((total, size) => total + checkCount("split", "a size", size, 0), 0) !== extent) throw misfit;
+  if (sizes.reduce((total, size) => total + checkCount("split", "a size", size, 0), 0) !== extent) throw misfit();
   let start = 0;
   return sizes.map((size) => along(x, axis, [start, (start += size)]));
 }

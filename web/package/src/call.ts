@@ -33,10 +33,12 @@ let onHost = false;
 
 function find(name: string): Operator {
   operators ??= new Map(
-    engine().registry().map(([name, , , , all], number) => {
-      const parameters = all.filter(([, kind, optional]) => kind !== "Device" || optional);
-      return [name, { name, number, parameters }];
-    }),
+    engine()
+      .registry()
+      .map(([name, , , , all], number) => {
+        const parameters = all.filter(([, kind, optional]) => kind !== "Device" || optional);
+        return [name, { name, number, parameters }];
+      }),
   );
   const operator = operators.get(name);
   if (operator) return operator;
@@ -89,7 +91,15 @@ function putArgument(kind: Kind, value: unknown, given: readonly unknown[], name
     case "Scalar":
       return typeof value === "number" && put(value);
     case "Text":
-      return typeof value === "string" && putList("Int", Array.from(value, (c) => c.codePointAt(0)), given, name);
+      return (
+        typeof value === "string" &&
+        putList(
+          "Int",
+          Array.from(value, (c) => c.codePointAt(0)),
+          given,
+          name,
+        )
+      );
     case "DType":
       return put(dtypeNumber(name, value));
     case "Device":
@@ -111,15 +121,29 @@ function encode({ name, parameters }: Operator, given: readonly unknown[]): Floa
   return encoded.subarray(0, length);
 }
 
+/** The engine's own faults are thrown with a message, so a bare trap is working memory that it could not get. */
+function explained(name: string, error: unknown): unknown {
+  if (!(error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message))) return error;
+  return new RangeError(`${name}: WebAssembly's memory has no room for this operator's work`, { cause: error });
+}
+
 export function callOne(name: string, given: readonly unknown[]): Tensor {
   const operator = find(name);
-  return new Tensor(engine().callOne(operator.number, encode(operator, given), onHost));
+  try {
+    return new Tensor(engine().callOne(operator.number, encode(operator, given), onHost));
+  } catch (error) {
+    throw explained(name, error);
+  }
 }
 
 export function callSeveral(name: string, given: readonly unknown[]): Tensor[] {
   const operator = find(name);
-  const handles = engine().callSeveral(operator.number, encode(operator, given), onHost);
-  return Array.from(handles, (handle) => new Tensor(handle));
+  try {
+    const handles = engine().callSeveral(operator.number, encode(operator, given), onHost);
+    return Array.from(handles, (handle) => new Tensor(handle));
+  } catch (error) {
+    throw explained(name, error);
+  }
 }
 
 /** Runs `work`, whose operators make their tensors on the host and not on the device. */

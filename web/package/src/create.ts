@@ -9,8 +9,17 @@ import { scope } from "./scope.js";
 import { type Shape, Tensor } from "./tensor.js";
 
 export type TypedArray =
-  | Float32Array | Float64Array | Int8Array | Int16Array | Int32Array | BigInt64Array
-  | Uint8Array | Uint8ClampedArray | Uint16Array | Uint32Array | BigUint64Array;
+  | Float32Array
+  | Float64Array
+  | Int8Array
+  | Int16Array
+  | Int32Array
+  | BigInt64Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Uint16Array
+  | Uint32Array
+  | BigUint64Array;
 export type Values = number | boolean | bigint | TypedArray | readonly Values[];
 export type TensorLike = Tensor | Values;
 
@@ -81,7 +90,8 @@ export function tensor(values: Values, shape?: Shape, dtype?: DType): Tensor {
   if (stored ? stored !== wanted && isFloat(wanted) : wanted === "float16") {
     return scope(() => tensor(values, sizes, stored ?? "float32").cast(wanted));
   }
-  const flat = stored === wanted ? (values as TypedArray) : flatten(values, found, wanted as keyof typeof ARRAY_CLASSES);
+  const flat =
+    stored === wanted ? (values as TypedArray) : flatten(values, found, wanted as keyof typeof ARRAY_CLASSES);
   const bytes = new Uint8Array(flat.buffer, flat.byteOffset, flat.byteLength);
   return new Tensor(engine().upload(bytes, number, Uint32Array.from(sizes)));
 }
@@ -96,11 +106,21 @@ export function fill(shape: Shape, value: number, dtype: DType = "float32"): Ten
   return ops.full(shape, value, dtype);
 }
 
-export function scalar(value: number, dtype?: DType): Tensor { return fill([], value, dtype); }
-export function zeros(shape: Shape, dtype?: DType): Tensor { return fill(shape, 0, dtype); }
-export function ones(shape: Shape, dtype?: DType): Tensor { return fill(shape, 1, dtype); }
-export function zerosLike(model: Tensor): Tensor { return zeros(model.shape, model.dtype); }
-export function onesLike(model: Tensor): Tensor { return ones(model.shape, model.dtype); }
+export function scalar(value: number, dtype?: DType): Tensor {
+  return fill([], value, dtype);
+}
+export function zeros(shape: Shape, dtype?: DType): Tensor {
+  return fill(shape, 0, dtype);
+}
+export function ones(shape: Shape, dtype?: DType): Tensor {
+  return fill(shape, 1, dtype);
+}
+export function zerosLike(model: Tensor): Tensor {
+  return zeros(model.shape, model.dtype);
+}
+export function onesLike(model: Tensor): Tensor {
+  return ones(model.shape, model.dtype);
+}
 
 export function eye(rows: number, columns = rows, dtype: DType = "float32"): Tensor {
   return ops.eye(rows, columns, 0, dtype);
@@ -116,13 +136,19 @@ function sequence(start: number, step: number, count: number, dtype: DType): Ten
 /** The numbers from `start` up to `stop`, which is left out. */
 export function range(start: number, stop: number, step = 1, dtype: DType = "float32"): Tensor {
   const count = Math.max(0, Math.ceil((stop - start) / step));
-  if (step === 0 || !Number.isSafeInteger(count)) throw new RangeError(`range: no steps of ${step} lead from ${start} to ${stop}`);
+  if (step === 0 || !Number.isSafeInteger(count))
+    throw new RangeError(`range: no steps of ${step} lead from ${start} to ${stop}`);
   return sequence(start, step, count, dtype);
 }
 
 /** `count` evenly spaced numbers, with both ends. */
 export function linspace(start: number, stop: number, count: number): Tensor {
-  return sequence(start, checkCount("linspace", "the count", count, 0) > 1 ? (stop - start) / (count - 1) : 0, count, "float32");
+  return sequence(
+    start,
+    checkCount("linspace", "the count", count, 0) > 1 ? (stop - start) / (count - 1) : 0,
+    count,
+    "float32",
+  );
 }
 
 /** Adds a last axis of size `depth`, with a 1 at each index. */
@@ -135,7 +161,9 @@ export function fromPixels(
   { data, width, height }: { data: Uint8ClampedArray | Uint8Array; width: number; height: number },
   channels: 1 | 3 | 4 = 3,
 ): Tensor {
-  return scope(() => tensor(data, [height, width, 4]).slice([0, 0, 0], [-1, -1, channels]).transpose([2, 0, 1]).div(255));
+  return scope(() =>
+    tensor(data, [height, width, 4]).slice([0, 0, 0], [-1, -1, channels]).transpose([2, 0, 1]).div(255),
+  );
 }
 
 export function randomNormal(shape: Shape, mean = 0, deviation = 1, dtype: DType = "float32"): Tensor {

@@ -4,7 +4,18 @@ import { describe } from "./options.js";
 
 /** In the order of the engine's numbers. */
 export const DTYPES = [
-  "bool", "uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float16", "float32", "float64",
+  "bool",
+  "uint8",
+  "int8",
+  "uint16",
+  "int16",
+  "uint32",
+  "int32",
+  "uint64",
+  "int64",
+  "float16",
+  "float32",
+  "float64",
 ] as const;
 
 export type DType = (typeof DTYPES)[number];

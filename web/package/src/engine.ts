@@ -16,7 +16,7 @@ export interface Engine {
 
   upload(bytes: Uint8Array, dtype: number, shape: Uint32Array): Handle;
   read(handle: Handle): Uint8Array<ArrayBuffer> | Promise<Uint8Array<ArrayBuffer>>;
-  compute(handle: Handle): undefined | Promise<undefined>;
+  settle(): undefined | Promise<undefined>;
   moveTo(handle: Handle, host: boolean): Handle;
   shape(handle: Handle): Uint32Array;
   share(handle: Handle, detached: boolean): Handle;

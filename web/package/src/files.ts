@@ -12,7 +12,11 @@ import { Tensor } from "./tensor.js";
 import { Variable } from "./variable.js";
 
 /** The names on the way to a tensor or number, joined by dots, are its name in the file. */
-export type Saveable = Module | Optimizer | { readonly [name: string]: Saveable | Tensor | number } | readonly (Saveable | Tensor | number)[];
+export type Saveable =
+  | Module
+  | Optimizer
+  | { readonly [name: string]: Saveable | Tensor | number }
+  | readonly (Saveable | Tensor | number)[];
 export type FileBytes = Uint8Array | ArrayBuffer;
 
 interface Leaf {
@@ -25,7 +29,9 @@ function leaves(owner: string, part: unknown, prefix = "", found = new Map<strin
   const holder = part instanceof Module ? part.state() : part instanceof Optimizer ? part.state : part;
   if (!Array.isArray(holder) && !isPlainObject(holder)) {
     const place = prefix ? `"${prefix.slice(0, -1)}" is ${describe(part)}` : `got ${describe(part)}`;
-    throw new TypeError(`${owner}: takes modules, optimizers, and objects of them, of tensors and of numbers, but ${place}`);
+    throw new TypeError(
+      `${owner}: takes modules, optimizers, and objects of them, of tensors and of numbers, but ${place}`,
+    );
   }
   for (const [key, value] of Object.entries(holder)) {
     const name = prefix + key;
@@ -45,20 +51,30 @@ export function bytesOf(owner: string, file: FileBytes): Uint8Array {
 
 /** The file's tensors, on the host. */
 function parse(owner: string, file: FileBytes): Map<string, Tensor> {
-  return new Map(engine().parseSafetensors(bytesOf(owner, file)).map(([name, handle]) => [name, new Tensor(handle)]));
+  return new Map(
+    engine()
+      .parseSafetensors(bytesOf(owner, file))
+      .map(([name, handle]) => [name, new Tensor(handle)]),
+  );
 }
 
 /** A safetensors file of the values as they are now. Numbers are stored as float64. */
 export async function save(saved: Saveable): Promise<Uint8Array<ArrayBuffer>> {
   const found = leaves("save", saved);
-  const write = (copies: Tensor[]): Bytes => engine().writeSafetensors([...found.keys()], Uint32Array.from(copies, (copy) => copy.handle));
+  const write = (copies: Tensor[]): Bytes =>
+    engine().writeSafetensors(
+      [...found.keys()],
+      Uint32Array.from(copies, (copy) => copy.handle),
+    );
   const asTensor = ({ value }: Leaf): Tensor => (typeof value === "number" ? scalar(value, "float64") : value);
   return scope(() => ({ writing: withHostCopies([...found.values()].map(asTensor), write) })).writing;
 }
 
 /** The tensors of a safetensors file, by name. bfloat16 becomes float32. */
 export function load(file: FileBytes): Record<string, Tensor> {
-  return scope(() => Object.fromEntries([...parse("load", file)].map(([name, stored]) => [name, moved(stored, false)])));
+  return scope(() =>
+    Object.fromEntries([...parse("load", file)].map(([name, stored]) => [name, moved(stored, false)])),
+  );
 }
 
 /**
@@ -67,14 +83,21 @@ export function load(file: FileBytes): Record<string, Tensor> {
  */
 export function restore(file: FileBytes, target: Saveable): void {
   const wanted = leaves("restore", target);
-  const isAskedFor = (name: string): boolean => !isPlainObject(target) || Object.keys(target).some((key) => name.startsWith(`${key}.`));
+  const isAskedFor = (name: string): boolean =>
+    !isPlainObject(target) || Object.keys(target).some((key) => name.startsWith(`${key}.`));
   scope(() => {
     const stored = parse("restore", file);
     for (const [name, { value }] of wanted) {
       const found = stored.get(name);
       const shape = typeof value === "number" ? [] : value.shape;
-      if (value instanceof Tensor && !(value instanceof Variable)) throw new TypeError(`restore: "${name}" is not a variable`);
-      if (!found) throw new RangeError(`restore: the file has no "${name}". It begins with ${[...stored.keys()].slice(0, 3).join(", ")}`);
+      if (value instanceof Tensor && !(value instanceof Variable))
+        throw new TypeError(`restore: "${name}" is not a variable`);
+      if (!found)
+        throw new RangeError(
+          `restore: the file has no "${name}". It begins with ${[...stored.keys()].slice(0, 3).join(", ")}`,
+        );
+      if (typeof value === "number" && found.dtype !== "float64")
+        throw new TypeError(`restore: "${name}" was not saved as a number`);
       if (String(found.shape) !== String(shape)) {
         throw new RangeError(`restore: "${name}" has shape [${found.shape}] in the file, and [${shape}] here`);
       }
@@ -84,7 +107,7 @@ export function restore(file: FileBytes, target: Saveable): void {
     for (const [name, { value, set }] of wanted) {
       const found = stored.get(name)!;
       if (value instanceof Variable) value.assign(found);
-      else set(new Float64Array((found.cast("float64").read() as Bytes).buffer)[0]);
+      else set(new Float64Array((found.read() as Bytes).buffer)[0]);
     }
   });
 }

@@ -7,6 +7,7 @@ import * as plain from "./generated/full.js";
 export * from "./api.js";
 export * as ops from "./generated/full-ops.js";
 export * as linalg from "./linalg.js";
+export { OnnxModel, type OnnxOptions, type OnnxPort, loadOnnx } from "./onnx.js";
 
 /** Loads the engine and opens a device. Await it before anything else. A second call gives the same device. */
 export function init(options: InitOptions = {}): Promise<DeviceInfo> {

@@ -27,7 +27,10 @@ export function withTraining<Result>(on: boolean, work: () => Result): Result {
 }
 
 /** Runs `record`, which gives a result and what to differentiate it by, on the tape. */
-function differentiate(name: string, record: () => [Tensor, readonly Tensor[]]): { value: Tensor; grads: (Tensor | null)[] } {
+function differentiate(
+  name: string,
+  record: () => [Tensor, readonly Tensor[]],
+): { value: Tensor; grads: (Tensor | null)[] } {
   const nested = engine().setRecording(true);
   isRecording = true;
   try {
@@ -40,7 +43,11 @@ function differentiate(name: string, record: () => [Tensor, readonly Tensor[]]):
       if (value.size !== 1 || !isFloat(value.dtype)) {
         throw new RangeError(`${name}: the function must return one float, such as a mean, not ${value}`);
       }
-      const found = engine().gradients(value.handle, Uint32Array.from(targets, (target) => target.handle), nested);
+      const found = engine().gradients(
+        value.handle,
+        Uint32Array.from(targets, (target) => target.handle),
+        nested,
+      );
       return { value, grads: Array.from(found, (handle) => (handle < 0 ? null : new Tensor(handle))) };
     });
   } finally {
@@ -50,13 +57,19 @@ function differentiate(name: string, record: () => [Tensor, readonly Tensor[]]):
 }
 
 /** The result of `loss`, and its gradient for each of the variables that it depends on. */
-export function gradients(loss: () => Tensor, variables: readonly Variable[]): { value: Tensor; grads: Map<Variable, Tensor> } {
+export function gradients(
+  loss: () => Tensor,
+  variables: readonly Variable[],
+): { value: Tensor; grads: Map<Variable, Tensor> } {
   if (!Array.isArray(variables) || !variables.every((part) => part instanceof Variable)) {
     throw new TypeError("gradients: needs an array of variables, such as a module's parameters()");
   }
   const distinct = [...new Set(variables)];
   const { value, grads } = differentiate("gradients", () => [loss(), distinct]);
-  return { value, grads: new Map(grads.flatMap((grad, position) => (grad ? [[distinct[position], grad] as const] : []))) };
+  return {
+    value,
+    grads: new Map(grads.flatMap((grad, position) => (grad ? [[distinct[position], grad] as const] : []))),
+  };
 }
 
 /** Makes a function that gives the result of `f`, and its gradient for each argument. */
@@ -75,6 +88,8 @@ export function valueAndGrad<Inputs extends Tensor[]>(
 }
 
 /** Makes a function that gives the gradient of `f` for its first argument. */
-export function grad<Rest extends unknown[]>(f: (x: Tensor, ...rest: Rest) => Tensor): (x: Tensor, ...rest: Rest) => Tensor {
+export function grad<Rest extends unknown[]>(
+  f: (x: Tensor, ...rest: Rest) => Tensor,
+): (x: Tensor, ...rest: Rest) => Tensor {
   return (x, ...rest) => scope(() => valueAndGrad((watched: Tensor) => f(watched, ...rest))(x).grads[0]);
 }

@@ -13,10 +13,16 @@ export function moved(x: Tensor, toHost: boolean): Tensor {
 }
 
 /** @internal Runs `work` on copies of the tensors that can be read without waiting. */
-export async function withHostCopies<Result>(tensors: readonly Tensor[], work: (copies: Tensor[]) => Result): Promise<Result> {
+export async function withHostCopies<Result>(
+  tensors: readonly Tensor[],
+  work: (copies: Tensor[]) => Result,
+): Promise<Result> {
   const copies = scope(() => tensors.map((x) => moved(x, true))).map((copy) => copy.keep());
   try {
-    await Promise.all(copies.map((copy) => engine().compute(copy.handle)));
+    // The caller's scope ends first, as it must on a GPU.
+    await undefined;
+    // Others may ask for transfers meanwhile, and `work` could not wait for those either.
+    for (let waiting = engine().settle(); waiting; waiting = engine().settle()) await waiting;
     return scope(() => withHost(() => work(copies)));
   } finally {
     dispose(copies);
@@ -31,11 +37,14 @@ export function onHost<Given extends unknown[], Result extends Tensor | Tensor[]
   operator: (...given: Given) => Result,
   ...given: Given
 ): Promise<Result> {
-  return withHostCopies(given.filter((part) => part instanceof Tensor), (copies) => {
-    let next = 0;
-    const result = operator(...(given.map((part) => (part instanceof Tensor ? copies[next++] : part)) as Given));
-    return (Array.isArray(result) ? result.map((part) => moved(part, false)) : moved(result, false)) as Result;
-  });
+  return withHostCopies(
+    given.filter((part) => part instanceof Tensor),
+    (copies) => {
+      let next = 0;
+      const result = operator(...(given.map((part) => (part instanceof Tensor ? copies[next++] : part)) as Given));
+      return (Array.isArray(result) ? result.map((part) => moved(part, false)) : moved(result, false)) as Result;
+    },
+  );
 }
 
 /** The int32 coordinates of the elements that are not zero, as `[count, x.rank]`. */

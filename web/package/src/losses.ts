@@ -1,5 +1,6 @@
 // Losses. Each takes the prediction first.
 
+import { checkPositions } from "./arrange.js";
 import { type TensorLike, asTensor } from "./create.js";
 import * as ops from "./generated/ops.js";
 import { describe, withDefaults } from "./options.js";
@@ -17,7 +18,8 @@ type Rule = (predictions: Tensor, targets: Tensor) => Tensor;
 
 function reduced(name: string, predictions: Tensor, targets: TensorLike, options: LossOptions, rule: Rule): Tensor {
   const { reduction, weights } = withDefaults(name, options, { reduction: "mean", weights: null });
-  if (!(predictions instanceof Tensor)) throw new TypeError(`${name}: the predictions must be a tensor, not ${describe(predictions)}`);
+  if (!(predictions instanceof Tensor))
+    throw new TypeError(`${name}: the predictions must be a tensor, not ${describe(predictions)}`);
   return scope(() => {
     const plain = rule(predictions, asTensor(targets));
     const each = weights === null ? plain : plain.mul(asTensor(weights).broadcastTo(plain.shape));
@@ -32,7 +34,9 @@ function reduced(name: string, predictions: Tensor, targets: TensorLike, options
 function elementwise(name: string, predictions: Tensor, targets: TensorLike, options: LossOptions, rule: Rule): Tensor {
   return reduced(name, predictions, targets, options, (_, wanted) => {
     if (wanted.rank > 0 && String(wanted.shape) !== String(predictions.shape)) {
-      throw new RangeError(`${name}: the predictions have shape [${predictions.shape}], and the targets [${wanted.shape}]`);
+      throw new RangeError(
+        `${name}: the predictions have shape [${predictions.shape}], and the targets [${wanted.shape}]`,
+      );
     }
     return rule(predictions, wanted.cast(predictions.dtype));
   });
@@ -45,7 +49,10 @@ function elementwise(name: string, predictions: Tensor, targets: TensorLike, opt
 export function crossEntropy(logits: Tensor, targets: TensorLike, options: LossOptions = {}): Tensor {
   return reduced("crossEntropy", logits, targets, options, (_, wanted) => {
     const lines = logits.shape.slice(0, -1);
-    if (String(wanted.shape) === String(lines)) return ops.softmaxCrossEntropy(logits, wanted, -1).reshape(lines);
+    if (String(wanted.shape) === String(lines)) {
+      checkPositions("crossEntropy", targets, logits.shape[lines.length]);
+      return ops.softmaxCrossEntropy(logits, wanted, -1).reshape(lines);
+    }
     if (String(wanted.shape) === String(logits.shape)) return logits.logSoftmax().mul(wanted).sum(-1).neg();
     throw new RangeError(
       `crossEntropy: logits of shape [${logits.shape}] need labels of shape [${lines}], or probabilities of their own ` +
@@ -68,7 +75,11 @@ export function meanAbsoluteError(predictions: Tensor, targets: TensorLike, opti
 }
 
 /** Half the squared error within `delta` of the target, which is 1 by default, and linear beyond. */
-export function huber(predictions: Tensor, targets: TensorLike, options: LossOptions & { delta?: number } = {}): Tensor {
+export function huber(
+  predictions: Tensor,
+  targets: TensorLike,
+  options: LossOptions & { delta?: number } = {},
+): Tensor {
   const { delta = 1, ...rest } = options;
   if (!(delta > 0)) throw new RangeError(`huber: delta must be more than 0, not ${describe(delta)}`);
   return elementwise("huber", predictions, targets, rest, (x, y) => ops.huber(x, y, delta).mul(delta));

@@ -19,7 +19,12 @@ export class SGD extends Optimizer {
   readonly #nesterov: boolean;
 
   constructor(trained: Trainable, options: SGDOptions = {}) {
-    const settings = withDefaults("SGD", options, { ...SHARED_DEFAULTS, learningRate: 0.01, momentum: 0, nesterov: false });
+    const settings = withDefaults("SGD", options, {
+      ...SHARED_DEFAULTS,
+      learningRate: 0.01,
+      momentum: 0,
+      nesterov: false,
+    });
     if (settings.nesterov && !settings.momentum) throw new RangeError("SGD: nesterov needs a momentum");
     super("SGD", trained, checkWithin("SGD", "momentum", settings.momentum, 1) ? 1 : 0, settings);
     this.#momentum = settings.momentum;
@@ -29,7 +34,17 @@ export class SGD extends Optimizer {
   protected update(weight: Variable, grad: Tensor, [velocity]: readonly Variable[]): Tensor[] {
     const { learningRate, weightDecay, clipValue } = this;
     if (!velocity) return ops.sgdUpdate(weight, grad, learningRate, weightDecay, 1, clipValue);
-    return ops.momentumUpdate(weight, grad, velocity, learningRate, weightDecay, 1, clipValue, this.#momentum, this.#nesterov);
+    return ops.momentumUpdate(
+      weight,
+      grad,
+      velocity,
+      learningRate,
+      weightDecay,
+      1,
+      clipValue,
+      this.#momentum,
+      this.#nesterov,
+    );
   }
 }
 
@@ -57,7 +72,18 @@ export class Adam extends Optimizer {
 
   protected adam(weight: Tensor, grad: Tensor, [mean, square]: readonly Variable[], decay: number): Tensor[] {
     const { learningRate, clipValue, state } = this;
-    return ops.adamUpdate(weight, grad, mean, square, learningRate, decay, 1, clipValue, ...this.#constants, state.steps + 1);
+    return ops.adamUpdate(
+      weight,
+      grad,
+      mean,
+      square,
+      learningRate,
+      decay,
+      1,
+      clipValue,
+      ...this.#constants,
+      state.steps + 1,
+    );
   }
 }
 
@@ -83,14 +109,28 @@ export class RMSProp extends Optimizer {
   readonly #constants: [decay: number, epsilon: number];
 
   constructor(trained: Trainable, options: RMSPropOptions = {}) {
-    const settings = withDefaults("RMSProp", options, { ...SHARED_DEFAULTS, learningRate: 1e-3, decay: 0.9, epsilon: 1e-8 });
+    const settings = withDefaults("RMSProp", options, {
+      ...SHARED_DEFAULTS,
+      learningRate: 1e-3,
+      decay: 0.9,
+      epsilon: 1e-8,
+    });
     checkWithin("RMSProp", "decay", settings.decay, 1);
     super("RMSProp", trained, 1, settings);
     this.#constants = [settings.decay, settings.epsilon];
   }
 
   protected update(weight: Variable, grad: Tensor, [square]: readonly Variable[]): Tensor[] {
-    return ops.rmspropUpdate(weight, grad, square, this.learningRate, this.weightDecay, 1, this.clipValue, ...this.#constants);
+    return ops.rmspropUpdate(
+      weight,
+      grad,
+      square,
+      this.learningRate,
+      this.weightDecay,
+      1,
+      this.clipValue,
+      ...this.#constants,
+    );
   }
 }
 
@@ -109,6 +149,15 @@ export class Adagrad extends Optimizer {
   }
 
   protected update(weight: Variable, grad: Tensor, [history]: readonly Variable[]): Tensor[] {
-    return ops.adagradUpdate(weight, grad, history, this.learningRate, this.weightDecay, 1, this.clipValue, this.#epsilon);
+    return ops.adagradUpdate(
+      weight,
+      grad,
+      history,
+      this.learningRate,
+      this.weightDecay,
+      1,
+      this.clipValue,
+      this.#epsilon,
+    );
   }
 }

@@ -51,6 +51,7 @@ export abstract class Optimizer extends Resource {
     for (const [option, value] of Object.entries(settings)) {
       if (typeof value !== "boolean" && value !== null) checkWithin(name, option, value);
     }
+    if (settings.clipNorm === 0) throw new RangeError(`${name}: clipNorm must be more than 0`);
     const variables = [trained].flat().flatMap((part) => {
       if (part instanceof Module) return part.parameters();
       if (part instanceof Variable) return [part];
@@ -78,8 +79,12 @@ export abstract class Optimizer extends Resource {
     this.#lastLoss?.park();
     this.#lastLoss = undefined;
     return (this.#lastLoss = scope(() => {
-      const { value, grads } = gradients(loss, this.variables.filter((weight) => weight.trainable));
-      if (grads.size === 0) throw new Error("step: the loss does not depend on any variable that this optimizer trains");
+      const { value, grads } = gradients(
+        loss,
+        this.variables.filter((weight) => weight.trainable),
+      );
+      if (grads.size === 0)
+        throw new Error("step: the loss does not depend on any variable that this optimizer trains");
       this.applyGradients(grads);
       return new ReportedLoss(engine().share(value.handle, true));
     }));
@@ -91,16 +96,26 @@ export abstract class Optimizer extends Resource {
     const positions = new Map(this.variables.map((weight, position) => [weight, position]));
     for (const [weight, grad] of grads) {
       if (!positions.has(weight)) throw new RangeError("applyGradients: a variable is not one of this optimizer's");
-      if (String(grad.shape) !== String(weight.shape)) throw new RangeError(`applyGradients: ${grad} does not fit ${weight}`);
+      if (String(grad.shape) !== String(weight.shape))
+        throw new RangeError(`applyGradients: ${grad} does not fit ${weight}`);
     }
     if (grads.size === 0) return;
     scope(() => {
       const limit = this.#clipNorm;
-      const excess = limit === null ? null : stack([...grads.values()].map((grad) => grad.norm())).norm().div(limit).maximum(1);
+      const excess =
+        limit === null
+          ? null
+          : stack([...grads.values()].map((grad) => grad.norm()))
+              .norm()
+              .div(limit)
+              .maximum(1);
       // Nothing is assigned until every update has been checked.
       const updates = [...grads].map(([weight, grad]) => {
         const slots = this.state.slots[positions.get(weight)!];
-        return { targets: [weight, ...slots], values: this.update(weight, excess ? grad.div(excess).cast(grad.dtype) : grad, slots) };
+        return {
+          targets: [weight, ...slots],
+          values: this.update(weight, excess ? grad.div(excess).cast(grad.dtype) : grad, slots),
+        };
       });
       for (const { targets, values } of updates) targets.forEach((target, position) => target.assign(values[position]));
     });

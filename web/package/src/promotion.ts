@@ -8,13 +8,15 @@ import { type Operand, Tensor } from "./tensor.js";
 
 export function commonDtype(dtype: DType, other: Operand): DType {
   if (typeof other === "number" ? holds(dtype, other) : other.dtype === dtype) return dtype;
-  const natural = (value: number): DType => (holds("int32", value) ? "int32" : holds("int64", value) ? "int64" : "float32");
+  const natural = (value: number): DType =>
+    holds("int32", value) ? "int32" : holds("int64", value) ? "int64" : "float32";
   const second = typeof other === "number" ? natural(other) : other.dtype;
   return DTYPES[engine().promote(DTYPES.indexOf(dtype), DTYPES.indexOf(second))];
 }
 
 export function promoted(operator: (a: Tensor, b: Operand) => Tensor, a: Tensor, b: TensorLike): Tensor {
-  if (typeof b === "number" ? holds(a.dtype, b) : b instanceof Tensor && b.dtype === a.dtype) return operator(a, b as Operand);
+  if (typeof b === "number" ? holds(a.dtype, b) : b instanceof Tensor && b.dtype === a.dtype)
+    return operator(a, b as Operand);
   return scope(() => {
     const other = typeof b === "number" ? b : asTensor(b);
     const dtype = commonDtype(a.dtype, other);

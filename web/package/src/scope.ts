@@ -50,8 +50,9 @@ export async function evaluate(work: () => Tensor): Promise<number> {
   return scope(() => ({ reading: work().item() })).reading;
 }
 
-/** Disposes a tensor, module or optimizer, or all those in arrays and plain objects. */
+/** Disposes a tensor, module or optimizer, or all those in arrays, plain objects and the values of maps. */
 export function dispose(held: unknown): void {
   if (Array.isArray(held) || isPlainObject(held)) Object.values(held).forEach((part) => dispose(part));
+  else if (held instanceof Map) held.forEach((part) => dispose(part));
   else (held as { dispose?: () => void } | null | undefined)?.dispose?.();
 }

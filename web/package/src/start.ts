@@ -41,7 +41,13 @@ export interface Build {
 
 type Bindings = Engine & { default(source: { module_or_path: Response | Uint8Array }): Promise<Exports> };
 type Exports = { memory: WebAssembly.Memory };
-type NodeProcess = { getBuiltinModule(name: string): { readFile(url: URL): Promise<Uint8Array> } };
+
+interface NodeProcess {
+  cwd(): string;
+  getBuiltinModule(name: "node:fs/promises"): { readFile(url: URL): Promise<Uint8Array> };
+  getBuiltinModule(name: "node:module"): { createRequire(from: string): { resolve(name: string): string } };
+  getBuiltinModule(name: "node:url"): { pathToFileURL(path: string): URL };
+}
 
 /** A module with one function, which applies `f32x4.relaxed_madd` to its three vectors. */
 const RELAXED_SIMD_PROBE = [
@@ -52,12 +58,26 @@ const RELAXED_SIMD_PROBE = [
 let starting: { isFull: boolean; opened: Promise<void> } | undefined;
 let running: { device: DeviceInfo; exports: Exports } | undefined;
 
+/** Not an import, which bundlers for the browser would try to resolve. */
+function nodeProcess(): NodeProcess | undefined {
+  const { process } = globalThis as { process?: NodeProcess };
+  return process?.getBuiltinModule ? process : undefined;
+}
+
+function defaultUrl({ url, fileName }: Build): URL {
+  const node = nodeProcess();
+  if (!node || !String(url).startsWith("/")) return unbundled(url);
+  // webpack gives a server the path that browsers would ask for, so the installed file is read instead.
+  const installed = node
+    .getBuiltinModule("node:module")
+    .createRequire(`${node.cwd()}/`)
+    .resolve(`gradbook/wasm/${fileName}`);
+  return node.getBuiltinModule("node:url").pathToFileURL(installed);
+}
+
 async function fetchModule(url: string | URL): Promise<Response | Uint8Array> {
-  // Not an import, which bundlers for the browser would try to resolve.
-  const node = (globalThis as { process?: Partial<NodeProcess> }).process;
-  if (String(url).startsWith("file:") && node?.getBuiltinModule) {
-    return node.getBuiltinModule("node:fs/promises").readFile(new URL(String(url)));
-  }
+  const node = nodeProcess();
+  if (node && String(url).startsWith("file:")) return node.getBuiltinModule("node:fs/promises").readFile(new URL(url));
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return response;
@@ -65,7 +85,7 @@ async function fetchModule(url: string | URL): Promise<Response | Uint8Array> {
 
 async function open(build: Build, choice: string, wasmUrl: InitOptions["wasmUrl"]): Promise<void> {
   const bindings = build.bindings as Bindings;
-  const url = wasmUrl ? wasmUrl(build.fileName) : unbundled(build.url);
+  const url = wasmUrl ? wasmUrl(build.fileName) : defaultUrl(build);
   let exports: Exports;
   try {
     exports = await bindings.default({ module_or_path: await fetchModule(url) });

@@ -39,7 +39,8 @@ export abstract class Stored extends Resource {
     this.owner = owner;
     if (this.#handle === GONE) return;
     if (owner) owner.push(this);
-    else (backstop ??= new FinalizationRegistry((handle) => engine().release(handle))).register(this, this.#handle, this);
+    else
+      (backstop ??= new FinalizationRegistry((handle) => engine().release(handle))).register(this, this.#handle, this);
   }
 
   /** @internal */

@@ -7,6 +7,8 @@ mod failure;
 mod files;
 mod gradients;
 mod handles;
+#[cfg(feature = "full")]
+mod onnx;
 mod operators;
 mod transfer;
 

@@ -55,9 +55,10 @@ pub fn move_to(handle: Handle, host: bool) -> Outcome<Handle> {
     Ok(handles::hold(ops::to_device(&handles::tensor(handle)?, if host { Device::Host } else { DEVICE })?))
 }
 
-/// Computes a tensor. It gives a promise if that means waiting.
+/// Runs all recorded work. It gives a promise if a transfer from the GPU has to be waited for.
 #[wasm_bindgen]
-pub fn compute(handle: Handle) -> Outcome<JsValue> {
-    let computing = handles::tensor(handle)?.computed();
-    now_or_later(async { computing.await.map(|()| JsValue::UNDEFINED) })
+pub fn settle() -> Outcome<JsValue> {
+    // Reading anything that is not computed yet does that.
+    let reading = Tensor::from_slice(&[0f32], &[], Device::Host)?.neg()?.read();
+    now_or_later(async { reading.await.map(|_| JsValue::UNDEFINED) })
 }

@@ -26,7 +26,8 @@ export function attention(query: Tensor, key: Tensor, value: Tensor, options: At
     // Finite, so that a query that sees no key gives no NaN.
     const hidden = scores.dtype === "float16" ? -1e4 : -1e30;
     const [queries, keys] = scores.shape.slice(-2);
-    if (causal) scores = scores.add(ops.triangle(fill([queries, keys], hidden, scores.dtype), 1 + keys - queries, true));
+    if (causal)
+      scores = scores.add(ops.triangle(fill([queries, keys], hidden, scores.dtype), 1 + keys - queries, true));
     if (mask) scores = where(mask, scores, hidden);
     return dropout(scores.softmax(), rate).matMul(value);
   });
@@ -48,7 +49,10 @@ export class MultiHeadAttention extends Module {
     if (width % checkCount("MultiHeadAttention", "heads", heads)) {
       throw new RangeError(`MultiHeadAttention: a width of ${width} does not divide into ${heads} heads`);
     }
-    [this.query, this.key, this.value, this.output] = Array.from({ length: 4 }, () => new Linear(width, width, { bias }));
+    [this.query, this.key, this.value, this.output] = Array.from(
+      { length: 4 },
+      () => new Linear(width, width, { bias }),
+    );
     this.#heads = heads;
     this.#options = rest;
   }
@@ -60,11 +64,15 @@ export class MultiHeadAttention extends Module {
   forward(x: Tensor, options: { context?: Tensor; mask?: Tensor } = {}): Tensor {
     const { context, mask } = withDefaults("MultiHeadAttention", options, { context: x, mask: undefined });
     if (x.rank !== 3 || context.rank !== 3) throw new RangeError("MultiHeadAttention: needs [batch, time, width]");
-    if (mask && mask.rank !== 2 && mask.rank !== 3) throw new RangeError("MultiHeadAttention: the mask needs 2 or 3 axes");
+    if (mask && mask.rank !== 2 && mask.rank !== 3)
+      throw new RangeError("MultiHeadAttention: the mask needs 2 or 3 axes");
     return scope(() => {
       const byHead = (projection: Linear, source: Tensor): Tensor => {
         const [batch, time, width] = source.shape;
-        return projection.forward(source).reshape([batch, time, this.#heads, width / this.#heads]).transpose([0, 2, 1, 3]);
+        return projection
+          .forward(source)
+          .reshape([batch, time, this.#heads, width / this.#heads])
+          .transpose([0, 2, 1, 3]);
       };
       const spread = (mask?.rank === 2 ? mask.expandDims(1) : mask)?.expandDims(1);
       const [query, key, value] = [byHead(this.query, x), byHead(this.key, context), byHead(this.value, context)];

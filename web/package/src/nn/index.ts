@@ -8,7 +8,14 @@ export { type Layer, Module, Sequential } from "./module.js";
 export { BatchNorm, GroupNorm, LayerNorm, type NormOptions } from "./norms.js";
 export { GRU, LSTM, type RecurrentOptions } from "./recurrent.js";
 export {
-  AvgPool2d, Conv1d, Conv2d, type ConvOptions, ConvTranspose2d, MaxPool2d, type PoolOptions, type Sizes,
+  AvgPool2d,
+  Conv1d,
+  Conv2d,
+  type ConvOptions,
+  ConvTranspose2d,
+  MaxPool2d,
+  type PoolOptions,
+  type Sizes,
 } from "./windows.js";
 
 // The common activations as functions, for `Sequential`.

@@ -48,7 +48,9 @@ export class Sequential extends Module {
 
   constructor(...layers: Layer[]) {
     super();
-    const stray = layers.findIndex((layer) => typeof layer !== "function" && !(layer instanceof Module && "forward" in layer));
+    const stray = layers.findIndex(
+      (layer) => typeof layer !== "function" && !(layer instanceof Module && "forward" in layer),
+    );
     if (stray >= 0) {
       throw new TypeError(`Sequential: layer ${stray} must be a module or a function, not ${describe(layers[stray])}`);
     }
@@ -56,6 +58,8 @@ export class Sequential extends Module {
   }
 
   forward(x: Tensor): Tensor {
-    return scope(() => this.layers.reduce((y, layer) => (typeof layer === "function" ? layer(y) : layer.forward(y)), x.clone()));
+    return scope(() =>
+      this.layers.reduce((y, layer) => (typeof layer === "function" ? layer(y) : layer.forward(y)), x.clone()),
+    );
   }
 }

@@ -37,7 +37,14 @@ abstract class Convolution extends Module {
   bias: Variable | null;
   protected readonly settings: [stride: number[], padding: number[], dilation: number[], groups: number];
 
-  constructor(name: string, axes: number, channels: [number, number], outputs: number, size: Sizes, options: ConvOptions) {
+  constructor(
+    name: string,
+    axes: number,
+    channels: [number, number],
+    outputs: number,
+    size: Sizes,
+    options: ConvOptions,
+  ) {
     super();
     const given = withDefaults(name, options, { stride: 1, padding: 0, dilation: 1, groups: 1, bias: true });
     const window = perAxis(name, "kernelSize", size, axes);
@@ -51,7 +58,12 @@ abstract class Convolution extends Module {
       throw new RangeError(`${name}: padding "same" needs a window of odd size`);
     }
     const padding = given.padding === "same" ? halves : given.padding === "valid" ? 0 : given.padding;
-    this.settings = [perAxis(name, "stride", given.stride, axes), perAxis(name, "padding", padding, axes, 0), dilation, groups];
+    this.settings = [
+      perAxis(name, "stride", given.stride, axes),
+      perAxis(name, "padding", padding, axes, 0),
+      dilation,
+      groups,
+    ];
     this.weight = glorot(name, [channels[0], channels[1] / groups, ...window]);
     this.bias = given.bias ? filled(name, outputs, 0) : null;
   }
@@ -92,7 +104,12 @@ abstract class Pooling extends Module {
   constructor(name: string, kind: string, size: Sizes, options: PoolOptions) {
     super();
     const { stride, padding } = withDefaults(name, options, { stride: size, padding: 0 });
-    this.#settings = [kind, perAxis(name, "size", size, 2), perAxis(name, "stride", stride, 2), perAxis(name, "padding", padding, 2, 0)];
+    this.#settings = [
+      kind,
+      perAxis(name, "size", size, 2),
+      perAxis(name, "stride", stride, 2),
+      perAxis(name, "padding", padding, 2, 0),
+    ];
   }
 
   forward(x: Tensor): Tensor {
