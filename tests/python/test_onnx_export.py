@@ -145,6 +145,10 @@ class Export(unittest.TestCase):
         self.assertEqual(mx.onnx.get_model_metadata(io.BytesIO(file.getvalue())), wanted)
 
     def test_what_cannot_be_exported_is_named(self):
+        listed = set(mx.onnx.get_operator_support())
+        self.assertEqual(
+            listed & {"Convolution", "_npx_relu", "erfinv", "elemwise_hypot"}, {"Convolution", "_npx_relu"}
+        )
         for graph, error, message in [
             (sym.gammaln(sym.erfinv(x)), NotImplementedError, "cannot be exported to ONNX: erfinv, gammaln"),
             (sym.Dropout(x, mode="always", name="d"), NotImplementedError, "Dropout 'd'.*mode='always'"),

@@ -69,14 +69,15 @@ impl Inliner<'_> {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.bytes += bytes;
+        self.bytes = self.bytes.saturating_add(bytes);
         ensure!(self.bytes <= MAX_INLINED, Value, "its functions expand to more than {} MiB", MAX_INLINED >> 20);
         Ok(())
     }
 
     fn body(&mut self, function: &Function, call: &Node) -> Result<Vec<Node>> {
-        // A node takes far more room in memory than in a file.
-        self.spend(function.encoded_len() + 64 * (1 + function.node.len()))?;
+        // A node takes far more room in memory than in a file, and renaming lengthens its names.
+        let longest = call.input.iter().map(String::len).fold(function.name.len(), usize::max);
+        self.spend((function.encoded_len() + 64 * (1 + function.node.len())).saturating_mul(1 + longest / 64))?;
         self.calls += 1;
         let given = call.input.iter().map(String::as_str).chain(std::iter::repeat(""));
         let bound = function.input.iter().map(String::as_str).zip(given).collect();

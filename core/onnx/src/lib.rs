@@ -28,6 +28,7 @@ mod graph;
 mod metadata;
 mod model;
 mod operators;
+mod ordering;
 mod parameters;
 mod pieces;
 mod proto;

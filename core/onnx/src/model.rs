@@ -4,7 +4,7 @@ use crate::external::Folder;
 use crate::graph::{Graph, Run};
 use crate::metadata::{self, Metadata, Port};
 use crate::parameters::{self, Parameter};
-use crate::{functions, operators, proto};
+use crate::{functions, operators, ordering, proto};
 use gradbook_core::shape::Tuple;
 use gradbook_core::{Device, Result, Tensor, bail, ensure, ops};
 
@@ -38,6 +38,7 @@ impl Model {
         let (metadata, mut source, functions) = metadata::read(file)?;
         ensure!(!source.output.is_empty(), Value, "its graph has no outputs");
         functions::inline(&mut source, &functions)?;
+        ordering::sort(&mut source)?;
         Folder::new(read).fill(&mut source)?;
         let parameters = parameters::separate(&mut source)?;
         operators::check_supported(&source.node)?;

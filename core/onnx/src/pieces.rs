@@ -7,7 +7,8 @@ use crate::metadata::Port;
 use crate::proto::{self, Node};
 use crate::tensors::dtype_of_code;
 use crate::{Model, Writer, operators};
-use gradbook_core::{DType, Result};
+use gradbook_core::{DType, Result, ensure};
+use prost::Message;
 use std::collections::{HashMap, HashSet};
 
 /// Shape arithmetic that takes more nodes than this becomes a piece itself, so that copies cannot pile up.
@@ -63,7 +64,7 @@ impl Model {
         let dtypes = ports.chain(self.parameters().iter().map(|each| (&*each.name, each.value.dtype()))).collect();
         let mut splitter = Splitter { nodes, copied: HashMap::new(), dtypes, opset: metadata.opset };
         let wanted: HashSet<&str> = metadata.outputs.iter().map(|port| &*port.name).collect();
-        let mut pieces = Vec::new();
+        let (mut pieces, mut room) = (Vec::new(), self.source.encoded_len().saturating_mul(MAX_COPIED).max(1 << 20));
         for (at, node) in nodes.iter().enumerate() {
             let cost = splitter.cost(node);
             for (output, name) in node.output.iter().enumerate() {
@@ -73,7 +74,10 @@ impl Model {
                 splitter.copied.extend(cost.map(|cost| (&**name, (at, cost))));
             }
             if cost.is_none() || node.output.iter().any(|name| wanted.contains(&**name)) {
-                pieces.push(splitter.piece(at)?);
+                let piece = splitter.piece(at)?;
+                ensure!(piece.file.len() <= room, Unsupported, "its constants are copied into too many nodes");
+                room -= piece.file.len();
+                pieces.push(piece);
             }
         }
         Ok(pieces)

@@ -4,7 +4,7 @@
 //! run all recorded work and wait for its device.
 
 use crate::arranging::{Arranging, Span, signed};
-use gradbook_core::shape::{self, Shape};
+use gradbook_core::shape::{self, Shape, Tuple};
 use gradbook_core::{DType, Device, Result, Scalar, Tensor, ensure, ops};
 use std::rc::Rc;
 
@@ -90,8 +90,14 @@ impl Value {
         if let Self::Known(known) = self { Some(known) } else { None }
     }
 
-    /// A tensor is read.
+    /// For a setting, such as a shape. A tensor is read.
     pub fn elements(&self) -> Result<Vec<Scalar>> {
+        ensure!(
+            shape::checked_len(self.shape())? <= 1 << 20,
+            Value,
+            "a setting cannot have shape {}",
+            Tuple(self.shape())
+        );
         match self {
             Self::Known(known) => Ok(known.elements.clone()),
             Self::Tensor(tensor) => tensor.to_scalars(),
@@ -142,11 +148,11 @@ impl Value {
     /// The span lies within the axis.
     pub fn cut(&self, axis: usize, span: Span, device: Device) -> Result<Self> {
         match self {
-            Self::Known(_) => {
+            Self::Known(_) if span.count <= KNOWN_LIMIT as i64 => {
                 let positions: Vec<i64> = (0..span.count).map(|at| span.start + at * span.step).collect();
                 self.take(&Self::ints(&positions), axis, device)
             }
-            Self::Tensor(tensor) => Ok(tensor.cut(axis, span)?.into()),
+            _ => Ok(self.tensor(device)?.cut(axis, span)?.into()),
         }
     }
 

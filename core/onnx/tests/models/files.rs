@@ -43,8 +43,8 @@ fn changed_bytes_give_results_or_errors() {
     for _ in 0..4000 {
         let mut changed = file.clone();
         changed[random.usize(..file.len())] = if random.bool() { random.u8(..8) } else { random.u8(..) };
-        let result =
-            Model::parse(&changed).and_then(|model| model.run(&[x.clone()], &crate::stored_parameters(&model), false));
+        let result = Model::parse(&changed)
+            .and_then(|model| model.run(std::slice::from_ref(&x), &crate::stored_parameters(&model), false));
         counts[usize::from(result.is_ok())] += 1;
     }
     assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
@@ -72,6 +72,16 @@ fn what_is_missing_is_named() {
     assert_eq!(one(node("Relu x > y", &[int("leak", 1)])), "Relu \"y\": the attribute \"leak\" is not supported");
     assert_eq!(one(node("Relu z > y", &[])), "Relu \"y\": the value \"z\" is read before anything defines it");
     assert!(one(node("Softmax x > y", &[wire::text("axis", "1")])).ends_with("is of the wrong kind"));
+}
+
+#[test]
+fn nodes_may_be_in_any_order_but_not_in_a_circle() {
+    let lines =
+        |lines: &[&str]| model(17, graph("x", &[], &lines.iter().map(|line| node(line, &[])).collect::<Vec<_>>(), "y"));
+    let shuffled = Model::parse(&lines(&["Sub b a > y", "Unknown x > unused", "Mul a a > b", "Neg x > a"])).unwrap();
+    assert_eq!(outputs(&shuffled, &[floats(&[3.0], &[])]).unwrap(), [[12.0]]);
+    assert!(refusal(&lines(&["Neg a > y", "Neg y > a"])).ends_with("is read before anything defines it"));
+    assert_eq!(refusal(&lines(&["Neg x > y", "Abs x > y"])), "the value \"y\" is defined twice");
 }
 
 #[test]

@@ -76,6 +76,22 @@ fn training_reaches_weights_and_moves_statistics() {
 }
 
 #[test]
+fn scales_masks_and_shared_statistics_are_not_trained() {
+    let stored = [
+        float_tensor("ones", &[2], &[1.0, 1.0]),
+        float_tensor("zeros", &[2], &[0.0, 0.0]),
+        float_tensor("scale", &[1], &[0.5]),
+        float_tensor("bias", &[1], &[0.5]),
+        float_tensor("mask", &[2], &[0.0, f32::NEG_INFINITY]),
+    ];
+    let lines =
+        ["BatchNormalization x ones zeros zeros ones > a", "Mul a scale > b", "Add b bias > c", "Add c mask > y"];
+    let model = parsed(15, graph("x", &stored, &lines.map(|line| node(line, &[])), "y"));
+    let kinds: Vec<_> = model.parameters().iter().map(|each| (&*each.name, each.is_trainable)).collect();
+    assert_eq!(kinds, [("ones", true), ("zeros", true), ("bias", true), ("zeros#0", false), ("ones#1", false)]);
+}
+
+#[test]
 fn loops_and_branches_see_the_values_around_them() {
     let branch = |line| graph("", &[], &[node(line, &[])], "chosen");
     let branches = [
@@ -117,7 +133,7 @@ fn windows_pad_unevenly() {
         outputs(&model, &x).unwrap().remove(0)
     };
     let (lower, kernel) = (wire::text("auto_pad", "SAME_LOWER"), ints("kernel_shape", &[2]));
-    assert_eq!(result("Conv x w > y", &[lower.clone()]), [10.0, 21.0, 32.0, 43.0]);
+    assert_eq!(result("Conv x w > y", std::slice::from_ref(&lower)), [10.0, 21.0, 32.0, 43.0]);
     assert_eq!(result("ConvTranspose x w > y", &[ints("pads", &[1, 0])]), [12.0, 23.0, 34.0, 40.0]);
     assert_eq!(result("AveragePool x > y", &[kernel.clone(), lower.clone()]), [1.0, 1.5, 2.5, 3.5]);
     assert_eq!(

@@ -9,7 +9,7 @@ from mxnet._operators.reductions import chosen
 from mxnet.onnx._builder import Graph, Value, product, translates
 
 _UNARY: dict[str, Any] = {
-    name: (lambda x, op=op: x.op(op))
+    name: (lambda x, op=op: x.cast(x.graph.dtype).op(op))
     for name, op in (
         pair.split(":")
         for pair in """
@@ -107,7 +107,7 @@ for _names, _function in (_BINARY | _COMPARISONS).items():
 translates("add_n")(lambda first, *rest: first.op("Sum", *rest))
 translates("clip")(lambda x, *, a_min, a_max: x.op("Clip", a_min, a_max))
 translates("_contrib_div_sqrt_dim")(lambda x: x / x.graph.ints(x.shape[-1:]).cast(x.dtype).op("Sqrt"))
-translates("_npi_where")(lambda condition, x, y: x.or_else(condition, y))
+translates("_npi_where")(lambda condition, x, y: x.cast(x.graph.dtype).or_else(condition, y.cast(x.graph.dtype)))
 translates("_npi_where_lscalar")(lambda condition, x, *, scalar: x.beside(scalar).or_else(condition, x))
 translates("_npi_where_rscalar")(lambda condition, x, *, scalar: x.or_else(condition, scalar))
 translates("_npi_full_like")(lambda x, *, fill_value: x.graph.full(x.shape, fill_value, x.graph.dtype))

@@ -8,12 +8,14 @@ from _arrays.engine import NUMPY, Any
 from _arrays.saving import write_file
 from mxnet import ndarray, symbol
 from mxnet._dialects import as_array, dtype_name
+from mxnet._operators.registry import CLASSIC, EXTENSION
 from mxnet.base import MXNetError
 from mxnet.onnx import _arithmetic, _images, _indexing, _layers, _layout, _sequences  # noqa: F401
 from mxnet.onnx._builder import TRANSLATIONS, Graph, Value
 from mxnet.symbol._graph import Entry, Node, ordered
 from mxnet.symbol._onnx import ONNX
 from mxnet.symbol._shapes import Inference
+from mxnet.symbol._signatures import filed_name
 
 OPSET = 17
 # Options that change no result of a forward pass, or that the inputs and the result's dtype already show.
@@ -26,7 +28,11 @@ _WITHOUT_EFFECT = """
 
 def get_operator_support(opset_version: int | None = None) -> list[str]:
     """The names of the MXNet operators that can be exported. `opset_version` is the newest that the runtime has."""
-    return sorted(TRANSLATIONS) if opset_version is None or opset_version >= OPSET else []
+    if opset_version is not None and opset_version < OPSET:
+        return []
+    # Translations are registered under every spelling of a name, of which MXNet has only some.
+    known = {*map(filed_name, CLASSIC), *(f"_npx_{name}" for name in EXTENSION)}
+    return sorted(name for name in known if _layers.EXTENSION_NAMES.get(name, name) in TRANSLATIONS)
 
 
 def _arrays(params: Any) -> dict[str, Any]:

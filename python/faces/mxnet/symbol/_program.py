@@ -17,7 +17,7 @@ def apply(node: Node, inputs: list[Any], options: dict[str, Any]) -> list[Any]:
     try:
         results = operator.function(*inputs, **options)
     except (MXNetError, ValueError, TypeError, IndexError) as error:
-        shapes = ", ".join(str(each.shape) for each in inputs) or "no inputs"
+        shapes = ", ".join([str(each.shape) for each in inputs[:8]] + ["..."] * (len(inputs) > 8)) or "no inputs"
         raise MXNetError(f"{node.op} {node.name!r}, on {shapes}: {error}") from error
     results = list(results) if isinstance(results, (list, tuple)) else [results]
     if results[0]._dialect != NP:
