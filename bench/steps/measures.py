@@ -7,7 +7,6 @@ that size, or its usual one, and `step(*batch)` trains on it and returns the los
 from __future__ import annotations
 
 import json
-import resource
 import statistics
 import sys
 import time
@@ -53,6 +52,7 @@ def changing(workload: Workload, sizes: Sizes, axis: str) -> dict[str, float]:
 
 def memory(workload: Workload, sizes: Sizes, axis: str) -> dict[str, float]:
     """The peak of five steps, above that of a step on one example. It needs a process of its own."""
+    import resource  # Here, because the browser's Python has none.
 
     def peak_after(steps: int, sizes: Sizes) -> tuple[float, float]:
         draw, step = workload(**sizes)
