@@ -1,7 +1,6 @@
 //! The lazy graph. Recording adds a node; a flush runs every node that is still referred to.
 
 mod batch;
-#[cfg(feature = "sparse")]
 mod lend;
 mod node;
 mod queue;
