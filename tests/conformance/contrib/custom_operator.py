@@ -1,5 +1,4 @@
 """An operator written in Python, with settings, two outputs and a state."""
-
 import mxnet as mx
 import numpy as np
 from mxnet import autograd, nd
@@ -11,9 +10,8 @@ def wave(*shape, phase=0.0):
 
 
 def show(label, a):
-    print(
-        label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist()
-    )
+    print(label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist())
+
 
 
 @mx.operator.register("scaled_pair")

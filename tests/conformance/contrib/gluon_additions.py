@@ -19,6 +19,8 @@ def show(label, a):
     print(label, a.shape, np.dtype(a.dtype).name, a.asnumpy().tolist())
 
 
+
+
 contrib = gluon.contrib
 cells = [
     (contrib.rnn.LSTMPCell(3, 2), (4,)),

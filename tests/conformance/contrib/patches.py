@@ -1,5 +1,4 @@
 """Operators that read regions, windows and warped grids of images, with their gradients."""
-
 import numpy as np
 from mxnet import autograd, nd
 
@@ -10,9 +9,8 @@ def wave(*shape, phase=0.0):
 
 
 def show(label, a):
-    print(
-        label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist()
-    )
+    print(label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist())
+
 
 
 def check(label, function, *inputs):
@@ -35,15 +33,8 @@ check("im2col", lambda x: nd.im2col(x, **window), wave(1, 2, 3, 4))
 check("col2im", lambda x: nd.col2im(x, (3, 4), **window), wave(1, 8, 4))
 check("affine", lambda x: nd.GridGenerator(x, "affine", (2, 3)), wave(2, 6))
 check("warp", lambda x: nd.GridGenerator(x, "warp"), wave(1, 2, 2, 3))
-check(
-    "transformer",
-    lambda x, maps: nd.SpatialTransformer(x, maps, (2, 3), "affine", "bilinear"),
-    wave(2, 1, 3, 3),
-    wave(2, 6) * 0.3,
-)
+check("transformer", lambda x, maps: nd.SpatialTransformer(x, maps, (2, 3), "affine", "bilinear"), wave(2, 1, 3, 3), wave(2, 6) * 0.3)
 check("correlation", lambda a, b: nd.Correlation(a, b, pad_size=1), wave(1, 2, 2, 3), wave(1, 2, 2, 3, phase=1))
-check(
-    "differences", lambda a, b: nd.Correlation(a, b, 3, 2, 2, 2, 2, False), wave(1, 1, 4, 5), wave(1, 1, 4, 5, phase=1)
-)
+check("differences", lambda a, b: nd.Correlation(a, b, 3, 2, 2, 2, 2, False), wave(1, 1, 4, 5), wave(1, 1, 4, 5, phase=1))
 check("crop", lambda x: nd.Crop(x, offset=(1, 0), h_w=(2, 2), num_args=1), wave(1, 1, 3, 4))
 show("crop like", nd.Crop(wave(1, 1, 4, 5), nd.zeros((1, 1, 2, 2)), center_crop=True, num_args=2))

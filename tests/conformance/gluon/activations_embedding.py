@@ -1,5 +1,4 @@
 """Activation layers and Embedding, with gradients."""
-
 import mxnet as mx
 import numpy as np
 from mxnet import autograd, nd
@@ -21,15 +20,8 @@ def show(label, a):
 
 
 layers = [(name, nn.Activation(name)) for name in ["relu", "sigmoid", "tanh", "softrelu", "softsign"]]
-layers += [
-    ("leaky", nn.LeakyReLU(0.2)),
-    ("elu", nn.ELU(0.5)),
-    ("selu", nn.SELU()),
-    ("gelu", nn.GELU()),
-    ("swish", nn.Swish(2.0)),
-    ("lambda", nn.HybridLambda(lambda F, v: F.square(v))),
-    ("prelu", nn.PReLU()),
-]
+layers += [("leaky", nn.LeakyReLU(0.2)), ("elu", nn.ELU(0.5)), ("selu", nn.SELU()), ("gelu", nn.GELU()),
+           ("swish", nn.Swish(2.0)), ("lambda", nn.HybridLambda(lambda F, v: F.square(v))), ("prelu", nn.PReLU())]
 for label, layer in layers:
     layer.initialize()
     x = nd.array([[-3, -0.5, 0.25, 2]])
@@ -46,7 +38,7 @@ table.initialize(Wave())
 for dtype in ["float32", "int32"]:
     with autograd.record():
         rows = table(nd.array([[1, 4, 1], [0, 1, 4]], dtype=dtype))
-        loss = (rows**2).sum()
+        loss = (rows ** 2).sum()
     loss.backward()
     show("embedding " + dtype, rows)
     show("embedding grad " + dtype, table.weight.grad())

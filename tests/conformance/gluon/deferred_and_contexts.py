@@ -1,5 +1,4 @@
 """Shapes inferred inside users' blocks, initializers by pattern, and training on two contexts."""
-
 import mxnet as mx
 import numpy as np
 from mxnet import autograd, gluon, nd
@@ -49,9 +48,7 @@ for kvstore in ["device", None]:
     trainer = gluon.Trainer(net.collect_params(), "adam", {"learning_rate": 0.1}, kvstore=kvstore)
     for step in range(3):
         with autograd.record():
-            losses = [
-                (net(part) ** 2).sum() for part in gluon.utils.split_and_load(wave(5, 3), contexts, even_split=False)
-            ]
+            losses = [(net(part) ** 2).sum() for part in gluon.utils.split_and_load(wave(5, 3), contexts, even_split=False)]
         autograd.backward(losses)
         trainer.step(5)
     for copy in net.weight.list_data():
@@ -79,15 +76,5 @@ cell.initialize(Wave())
 outputs, states = cell.unroll(3, wave(2, 3, 2), valid_length=nd.array([2, 3]), merge_outputs=True)
 for part in [outputs] + states:
     show("uneven lengths", part)
-for part in nd.RNN(
-    wave(2, 1, 1),
-    wave(72),
-    wave(4, 1, 1),
-    wave(4, 1, 1, phase=1),
-    state_size=1,
-    num_layers=2,
-    bidirectional=True,
-    mode="lstm",
-    state_outputs=True,
-):
+for part in nd.RNN(wave(2, 1, 1), wave(72), wave(4, 1, 1), wave(4, 1, 1, phase=1), state_size=1, num_layers=2, bidirectional=True, mode="lstm", state_outputs=True):
     show("packed parameters", part)

@@ -1,5 +1,4 @@
 """Exported blocks give the outputs of the blocks themselves, and a SymbolBlock trains."""
-
 import os
 import tempfile
 import mxnet as mx
@@ -46,7 +45,7 @@ class Attention(nn.HybridBlock):
         q = self.project(x)
         y = F.np.matmul(F.npx.softmax(F.npx.batch_dot(q, q.transpose(0, 2, 1)) / 2), q)
         left, right = F.np.split(F.np.concatenate([y[:, -1], F.np.maximum(1 - y, 0).mean(axis=1)], axis=-1), 2, 1)
-        return F.np.where(left > 0, left, right**2).reshape(-1, 4).T
+        return F.np.where(left > 0, left, right ** 2).reshape(-1, 4).T
 
 
 def round_trip(label, net, *inputs):
@@ -62,18 +61,9 @@ def round_trip(label, net, *inputs):
     return block
 
 
-convnet = chain(
-    nn.ReflectionPad2D(1), nn.Conv2D(2, 3), nn.BatchNorm(), nn.PReLU(), nn.MaxPool2D(), nn.Flatten(), nn.Dense(2)
-)
+convnet = chain(nn.ReflectionPad2D(1), nn.Conv2D(2, 3), nn.BatchNorm(), nn.PReLU(), nn.MaxPool2D(), nn.Flatten(), nn.Dense(2))
 block = round_trip("convnet", convnet, wave(2, 1, 4, 4))
-print(
-    "layers",
-    [
-        name
-        for name in convnet(mx.sym.var("data")).get_internals().list_outputs()
-        if "_fwd" in name and "prelu" not in name
-    ],
-)
+print("layers", [name for name in convnet(mx.sym.var("data")).get_internals().list_outputs() if "_fwd" in name and "prelu" not in name])
 with autograd.record():
     loss = (block(wave(2, 1, 4, 4)) ** 2).sum()
 loss.backward()

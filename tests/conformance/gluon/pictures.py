@@ -1,5 +1,4 @@
 """Resizing bytes and floats, borders, rotation, and the image operators and transforms with no randomness."""
-
 import random
 
 import mxnet as mx
@@ -38,20 +37,8 @@ tensor = transforms.ToTensor()(picture)
 for zoom in [{}, {"zoom_in": True}, {"zoom_out": True}]:
     show("rotated %s" % zoom, image.imrotate(tensor[:1], 30, **zoom))
 show("rotated batch", image.imrotate(tensor.reshape(3, 1, 5, 7), nd.array([0, 90, -45]))[:, 0, 1])
-for augmenter in [
-    image.BrightnessJitterAug(0.5),
-    image.ContrastJitterAug(0.5),
-    image.SaturationJitterAug(0.5),
-    image.HueJitterAug(0.5),
-    image.RandomGrayAug(1),
-    image.RandomCropAug((2, 1)),
-    image.RandomSizedCropAug((2, 1), 0.3, (0.75, 1.3), 1),
-]:
+for augmenter in [image.BrightnessJitterAug(0.5), image.ContrastJitterAug(0.5), image.SaturationJitterAug(0.5), image.HueJitterAug(0.5), image.RandomGrayAug(1), image.RandomCropAug((2, 1)),
+                  image.RandomSizedCropAug((2, 1), 0.3, (0.75, 1.3), 1)]:
     random.seed(3)
     show(augmenter.dumps(), augmenter(real.copy())[:1, :2] / 255)
-print(
-    [
-        type(step).__name__
-        for step in image.CreateAugmenter((3, 4, 4), 5, True, True, True, True, True, 0.1, 0, 0, 0.1, 0.1, 0.1)
-    ]
-)
+print([type(step).__name__ for step in image.CreateAugmenter((3, 4, 4), 5, True, True, True, True, True, 0.1, 0, 0, 0.1, 0.1, 0.1)])

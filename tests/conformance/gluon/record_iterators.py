@@ -1,5 +1,4 @@
 """The built-in readers: ImageRecordIter's fixed changes, its mean picture, ImageDetIter and MNISTIter."""
-
 import os
 import struct
 import tempfile
@@ -18,9 +17,7 @@ def show(label, a):
 def png(pixels):
     rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in pixels))
     chunks = b"IHDR" + struct.pack(">2I5B", 4, 4, 8, 2, 0, 0, 0), b"IDAT" + rows, b"IEND"
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
-    )
+    return b"\x89PNG\r\n\x1a\n" + b"".join(struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
 
 
 def write(name, labels):
@@ -60,9 +57,7 @@ with open(path("images"), "wb") as file:
 with open(path("labels"), "wb") as file:
     file.write(struct.pack(">2I", 2049, 5) + bytes(range(5)))
 for flat in (False, True):
-    for batch in mx.io.MNISTIter(
-        image=path("images"), label=path("labels"), batch_size=2, shuffle=False, flat=flat, silent=True
-    ):
+    for batch in mx.io.MNISTIter(image=path("images"), label=path("labels"), batch_size=2, shuffle=False, flat=flat, silent=True):
         show("digits", batch.data[0])
         show("labels", batch.label[0])
 folder.cleanup()

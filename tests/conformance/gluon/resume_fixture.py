@@ -1,5 +1,4 @@
 """Training goes on from parameters and Trainer states that MXNet wrote."""
-
 import os
 
 from mxnet import autograd, gluon, nd

@@ -1,5 +1,4 @@
 """A batch shared among contexts, and the symbolic recurrent cells, whose first states have an open batch size."""
-
 import contextlib
 import mxnet as mx
 import numpy as np
@@ -20,9 +19,7 @@ def show(label, a):
     print(label, a.shape, np.dtype(a.dtype).name, a.asnumpy().tolist())
 
 
-net = sym.BatchNorm(
-    sym.FullyConnected(sym.var("data"), num_hidden=2, no_bias=True, name="fc"), fix_gamma=False, name="bn"
-)
+net = sym.BatchNorm(sym.FullyConnected(sym.var("data"), num_hidden=2, no_bias=True, name="fc"), fix_gamma=False, name="bn")
 mod = mx.mod.Module(sym.SoftmaxOutput(net, name="softmax"), context=[mx.cpu(0), mx.cpu(1)], work_load_list=[3, 4])
 batches = mx.io.NDArrayIter(wave(7, 3), nd.array([0, 1, 1, 0, 1, 0, 0]), batch_size=7)
 mod.fit(batches, num_epoch=2, initializer=Wave(), optimizer="adam", optimizer_params={"learning_rate": 0.1, "wd": 0.1})
@@ -33,9 +30,7 @@ show("predictions", mod.predict(batches))
 print("shares", [part.shape for part in mod.get_outputs(merge_multi_context=False)[0]])
 
 body = mx.mod.Module(sym.tanh(sym.FullyConnected(sym.var("data"), num_hidden=2, name="a")), label_names=None)
-head = mx.mod.Module(
-    sym.SoftmaxOutput(sym.FullyConnected(sym.var("data"), num_hidden=2, name="b"), name="softmax"), context=mx.cpu(1)
-)
+head = mx.mod.Module(sym.SoftmaxOutput(sym.FullyConnected(sym.var("data"), num_hidden=2, name="b"), name="softmax"), context=mx.cpu(1))
 chain = mx.mod.SequentialModule().add(body).add(head, take_labels=True, auto_wiring=True)
 batches.reset()
 chain.bind(batches.provide_data, batches.provide_label)
@@ -67,10 +62,4 @@ print("sentences", numbers, sorted(vocabulary.items()))
 with contextlib.redirect_stdout(None):
     sentences = mx.rnn.BucketSentenceIter(numbers, 1, [2, 4], invalid_label=0)
 for batch in sorted(sentences, key=lambda each: each.bucket_key):
-    print(
-        "bucket",
-        batch.bucket_key,
-        batch.provide_data[0].shape,
-        batch.data[0].asnumpy().tolist(),
-        batch.label[0].asnumpy().tolist(),
-    )
+    print("bucket", batch.bucket_key, batch.provide_data[0].shape, batch.data[0].asnumpy().tolist(), batch.label[0].asnumpy().tolist())

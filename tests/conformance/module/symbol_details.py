@@ -1,5 +1,4 @@
 """Automatic names, attributes, open sizes, gradient requests, custom operators and monitors."""
-
 import copy
 import pickle
 import mxnet as mx
@@ -17,33 +16,11 @@ def show(label, a):
 
 
 a, b = sym.var("a"), sym.var("b")
-cases = [
-    a - b,
-    1 - a,
-    2 / a,
-    2**a,
-    a % 0.3,
-    -a,
-    a > b,
-    a <= 0.5,
-    sym.maximum(a, 0),
-    sym.hypot(a, b),
-    a.reshape((-1,)),
-    a.sum(axis=1),
-    sym.sum(a),
-    sym.split_v2(a, (1,), 1),
-    sym.concat(a, b, dim=0),
-    sym.add_n(a, b),
-    sym.flip(a, 1),
-    sym.linalg.gemm2(a, b, transpose_b=True),
-    sym.topk(a, ret_typ="both"),
-    a.astype("int32"),
-    sym.slice(a, (None, 1), (1, None)),
-    a + sym.ones((0, 3)),
-    sym.broadcast_add(a, sym.arange(3)),
-    sym.gamma(a + 2),
-    sym.random_pdf_normal(a, b.sum(axis=1), b.abs().sum(axis=1)),
-]
+cases = [a - b, 1 - a, 2 / a, 2 ** a, a % 0.3, -a, a > b, a <= 0.5, sym.maximum(a, 0), sym.hypot(a, b), a.reshape((-1,)),
+         a.sum(axis=1), sym.sum(a), sym.split_v2(a, (1,), 1), sym.concat(a, b, dim=0), sym.add_n(a, b), sym.flip(a, 1),
+         sym.linalg.gemm2(a, b, transpose_b=True), sym.topk(a, ret_typ="both"), a.astype("int32"),
+         sym.slice(a, (None, 1), (1, None)), a + sym.ones((0, 3)), sym.broadcast_add(a, sym.arange(3)), sym.gamma(a + 2),
+         sym.random_pdf_normal(a, b.sum(axis=1), b.abs().sum(axis=1))]
 for case in cases:
     inputs = {name: wave(2, 3, phase=ord(name)) for name in case.list_arguments()}
     for name, value in zip(case.list_outputs(), sym.load_json(case.tojson()).eval(**inputs)):
@@ -51,12 +28,7 @@ for case in cases:
 
 with mx.AttrScope(__mood__="calm"), mx.name.Prefix("net_"):
     layer = sym.FullyConnected(a, num_hidden=2, lr_mult=3)
-print(
-    "attributes",
-    layer.attr("lr_mult"),
-    layer.attr("__mood__"),
-    layer.attr_dict()["net_fullyconnected0_bias"]["__lr_mult__"],
-)
+print("attributes", layer.attr("lr_mult"), layer.attr("__mood__"), layer.attr_dict()["net_fullyconnected0_bias"]["__lr_mult__"])
 print("children", layer.get_children().list_outputs())
 print("copies", pickle.loads(pickle.dumps(layer)).list_arguments(), copy.deepcopy(layer).list_outputs())
 print("partial", layer.infer_shape_partial(a=(0, 4)))

@@ -1,5 +1,4 @@
 """One call of each function of NumPy 2 that gradbook has."""
-
 import numpy as onp
 import numpy as np
 
@@ -18,11 +17,7 @@ def described(value):
         return str(value)
     host = value.asnumpy() if hasattr(value, "asnumpy") else value
     # Adding zero hides the sign of a zero.
-    return [
-        host.shape,
-        host.dtype.name,
-        described(host.tolist()) if host.dtype.kind == "c" else (host * 1 + 0).tolist(),
-    ]
+    return [host.shape, host.dtype.name, described(host.tolist()) if host.dtype.kind == "c" else (host * 1 + 0).tolist()]
 
 
 a, t, v = wave(3, 4), wave(2, 2, 3), wave(4, phase=1)

@@ -1,26 +1,14 @@
 """CSV as people save it, and as pandas writes it."""
-
 import io
 import pandas as pd
 
-
 def read(text, **options):
     table = pd.read_csv(io.BytesIO(text if isinstance(text, bytes) else text.encode()), **options)
-    print(
-        list(table.columns),
-        [str(d) for d in table.dtypes],
-        table.index.names == [None] or list(table.index.names),
-        table.index.tolist(),
-        [table.iloc[:, i].tolist() for i in range(table.shape[1])],
-    )
-
+    print(list(table.columns), [str(d) for d in table.dtypes], table.index.names == [None] or list(table.index.names), table.index.tolist(), [table.iloc[:, i].tolist() for i in range(table.shape[1])])
 
 def refused(text, **options):
-    try:
-        read(text, **options)
-    except Exception as error:
-        print(type(error).__name__)
-
+    try: read(text, **options)
+    except Exception as error: print(type(error).__name__)
 
 read("a,b,c\n1,2.5,x\n3,4,y\n")
 read("\ufeffa,b\r\n1,x\r\n\r\n2,y\r\n\r\n")
@@ -56,14 +44,7 @@ read("a,b\n1,2\ntotal,2\n", skipfooter=1, engine="python")
 read('# made today\na,b\n1,"#2"\n3,x#4\n', comment="#")
 read('a, b\n1, "x, y"\n2,  NA\n', skipinitialspace=True)
 read(' 1.5   8\t"a b" \n\n22 9  c\n', sep=r"\s+", header=None)
-read(
-    '18.0   8   ?\t"chevy"\n15.0   6   3\t"ford"\n',
-    sep=" ",
-    comment="\t",
-    skipinitialspace=True,
-    na_values="?",
-    names=list("xyz"),
-)
+read('18.0   8   ?\t"chevy"\n15.0   6   3\t"ford"\n', sep=" ", comment="\t", skipinitialspace=True, na_values="?", names=list("xyz"))
 read("1::Toy Story, The::5\n2::Up::3\n", sep="::", header=None, engine="python")
 read("a ; b\n1; 2\n", sep=r"\s*;\s*", engine="python")
 read('a\tb\n"x\t1\n', sep="\t", quoting=3)
@@ -86,21 +67,10 @@ refused("a\n1.5\n", dtype=int)
 refused("a\nx\n", dtype=float)
 refused("a\n1\n", usecols=["b"])
 
-table = pd.DataFrame(
-    {"n": [1, 2], "x": [0.1, float("nan")], "big": [1e22, 1e-7], "t": ['a,"b"', None], "f": [True, False]}
-)
+table = pd.DataFrame({"n": [1, 2], "x": [0.1, float("nan")], "big": [1e22, 1e-7], "t": ['a,"b"', None], "f": [True, False]})
 print(repr(table.to_csv(lineterminator="\n")))
 print(repr(table.to_csv(index=False, sep=";", decimal=",", na_rep="?", lineterminator="\r\n")))
-print(
-    repr(
-        table.to_csv(
-            columns=["x", "t"], header=["p", "q"], index_label="id", float_format="%.3f", quoting=1, lineterminator="\n"
-        )
-    )
-)
+print(repr(table.to_csv(columns=["x", "t"], header=["p", "q"], index_label="id", float_format="%.3f", quoting=1, lineterminator="\n")))
 print(repr(table.x.astype("float32").to_csv(index=False, lineterminator="\n")))
-for name in ("t.csv", "t.csv.gz", "t.csv.zip"):
-    table.to_csv(name, index=False)
-    print(pd.read_csv(name).n.tolist())
-table.to_csv("t.csv", mode="a", header=False, index=False)
-print(pd.read_csv("t.csv").shape)
+for name in ("t.csv", "t.csv.gz", "t.csv.zip"): table.to_csv(name, index=False); print(pd.read_csv(name).n.tolist())
+table.to_csv("t.csv", mode="a", header=False, index=False); print(pd.read_csv("t.csv").shape)

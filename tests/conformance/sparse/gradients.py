@@ -1,5 +1,4 @@
 """Gradients of and through sparse arrays, and the updates that take them."""
-
 import numpy as np
 from mxnet import autograd, nd
 
@@ -10,9 +9,7 @@ def wave(*shape, phase=0.0):
 
 
 def show(label, a):
-    print(
-        label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist()
-    )
+    print(label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist())
 
 
 m = nd.array([[0, 2, 0, 0], [0, 0, 0, 0], [1, -1, 0, 3]])
@@ -47,12 +44,8 @@ for ids in [[[3, 1], [3, 4]], [[0]]]:
 
 grad = nd.sparse.row_sparse_array((wave(2, 2), [0, 2]), shape=(3, 2))
 for name, count, options in [
-    ("sgd_update", 0, {"wd": 0.1}),
-    ("sgd_update", 0, {"wd": 0.1, "lazy_update": False}),
-    ("sgd_mom_update", 1, {"momentum": 0.9}),
-    ("adam_update", 2, {"clip_gradient": 0.5}),
-    ("ftrl_update", 2, {}),
-    ("adagrad_update", 1, {}),
+    ("sgd_update", 0, {"wd": 0.1}), ("sgd_update", 0, {"wd": 0.1, "lazy_update": False}), ("sgd_mom_update", 1, {"momentum": 0.9}),
+    ("adam_update", 2, {"clip_gradient": 0.5}), ("ftrl_update", 2, {}), ("adagrad_update", 1, {}),
 ]:
     weight = wave(3, 2, phase=1).tostype("row_sparse")
     states = [abs(wave(3, 2, phase=2 + k)).tostype("row_sparse") for k in range(count)]

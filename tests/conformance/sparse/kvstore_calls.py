@@ -1,5 +1,4 @@
 """KVStore: repeated keys, pushpull, broadcast, updaters, saved states, sparse values and refusals."""
-
 import mxnet as mx
 from mxnet import nd
 

@@ -1,5 +1,4 @@
 """The values and storage types that operators give for sparse arguments."""
-
 import numpy as np
 from mxnet import autograd, nd
 
@@ -10,9 +9,7 @@ def wave(*shape, phase=0.0):
 
 
 def show(label, a):
-    print(
-        label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist()
-    )
+    print(label, a.stype, a.shape, np.dtype(a.dtype).name, (a.asnumpy().astype("float64").round(5) + 0).ravel().tolist())
 
 
 d = nd.array([[0, 2, 0], [0, 0, 0], [1, 0, -3]])
@@ -28,14 +25,7 @@ for stype in ["csr", "row_sparse"]:
         # MXNet cannot convert between the two sparse types directly.
         a = d if "tostype" in source else d.tostype(stype)
         show(stype + ": " + source, eval(source))
-for left, right in [
-    ("csr", "csr"),
-    ("row_sparse", "row_sparse"),
-    ("csr", "default"),
-    ("default", "csr"),
-    ("row_sparse", "default"),
-    ("csr", "row_sparse"),
-]:
+for left, right in [("csr", "csr"), ("row_sparse", "row_sparse"), ("csr", "default"), ("default", "csr"), ("row_sparse", "default"), ("csr", "row_sparse")]:
     for source in BINARY.replace("\n", "; ").split("; "):
         a, b = d.tostype(left), e.tostype(right)
         show(left + " " + right + ": " + source, eval(source))
@@ -51,7 +41,4 @@ nd.broadcast_add(d, e, out=rows)
 show("as out", rows)
 show("retain", nd.sparse.retain(rows, nd.array([0, 2])))
 show("counts", nd.contrib.getnnz(d.tostype("csr"), axis=1))
-show(
-    "repeated coordinates",
-    nd.sparse.csr_matrix(([1, 2, 4, 8], ([1, 0, 1, 1], [2, 1, 0, 2])), shape=(3, 3), dtype="float32").data,
-)
+show("repeated coordinates", nd.sparse.csr_matrix(([1, 2, 4, 8], ([1, 0, 1, 1], [2, 1, 0, 2])), shape=(3, 3), dtype="float32").data)
