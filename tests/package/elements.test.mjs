@@ -1,7 +1,7 @@
 // `gradbook/elements` and `gradbook/python` from a plain module script, under a strict policy and among hostile styles.
 
 import assert from "node:assert/strict";
-import { symlink } from "node:fs/promises";
+import { readFile, symlink } from "node:fs/promises";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { code, display, makeSite, markdown, newProfile, notebook } from "../browser/page-fixture.mjs";
@@ -122,4 +122,21 @@ test("the kernel's files can come from another folder, and its worker from anoth
     requested.filter((url) => url.includes("/lib/kernel/")),
     [],
   );
+});
+
+test("without JSPI, Stop restarts Python and says so, and files stay", async () => {
+  const worker = await readFile(`${LIB}/kernel/worker.js`, "utf8");
+  const page = await openHost(
+    "<gradbook-cell>open('kept', 'w').close()\nprint('looping')\nwhile True: pass</gradbook-cell>",
+    {
+      "app.js": 'import { configure } from "../lib/elements.js"; configure({ workerUrl: "old-browser.js" });',
+      "old-browser.js": `delete WebAssembly.Suspending;${worker}`,
+    },
+  );
+  await page.getByRole("button", { name: "Run" }).click();
+  await page.locator(".stdout").waitFor();
+  await page.getByRole("button", { name: "Stop" }).click();
+  assert.match(await page.locator(".stderr").textContent(), /restarted/);
+  const names = await page.locator("gradbook-cell").evaluate((cell) => cell.python.get("__import__('os').listdir()"));
+  assert.deepEqual(names, ["kept"]);
 });

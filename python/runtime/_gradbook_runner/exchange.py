@@ -13,7 +13,9 @@ import _gradbook_worker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Literal
+
+    Files = list[tuple[str, _gradbook_worker.Contents | Literal[True] | None]]
 
 FOLDER = "/tmp/.exchange"
 LARGEST_EXACT = 2**53 - 1
@@ -29,7 +31,7 @@ def set_values(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def get_value(request: dict[str, Any]) -> dict[str, Any]:
-    files: list[Any] = []
+    files: Files = []
     packed = pack(eval(request["code"], vars(sys.modules["__main__"])), files)
     if files:
         _gradbook_worker.report_file_changes(files)
@@ -62,7 +64,7 @@ def take_file(path: str) -> bytes:
     return data
 
 
-def pack(value: Any, files: list[Any]) -> Any:
+def pack(value: Any, files: Files) -> Any:
     if value is None or isinstance(value, (bool, str)):
         return value
     if isinstance(value, int):
@@ -77,14 +79,16 @@ def pack(value: Any, files: list[Any]) -> Any:
             raise ValueError("two keys of a dict would be one key in JavaScript")
         return ["dict", entries]
     if isinstance(value, (bytes, bytearray, memoryview)):
-        files.append((f"{FOLDER}/{len(files)}", bytearray(value)))
+        contents = _gradbook_worker.hold_contents(None)
+        contents.write(0, bytes(value))
+        files.append((f"{FOLDER}/{len(files)}", contents))
         return ["bytes", files[-1][0]]
     if isinstance(value, _gradbook.Array) or hasattr(value, "asnumpy") or hasattr(value, "__array__"):
         return pack_array(value, files)
     raise TypeError(f"a {type(value).__name__} cannot be passed to JavaScript")
 
 
-def pack_array(value: Any, files: list[Any]) -> Any:
+def pack_array(value: Any, files: Files) -> Any:
     import numpy
 
     array = numpy.asarray(value.asnumpy() if hasattr(value, "asnumpy") else value)

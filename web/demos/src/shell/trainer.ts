@@ -1,6 +1,6 @@
 // A demo's worker: trains in short bursts, and between them takes the page's wishes and reports to it.
 
-import { type Tensor, nextTask } from "gradbook";
+import { type Tensor, evaluate, nextTask, scalar } from "gradbook";
 import { startEngine } from "./engine.js";
 import type { CommonSettings, Report, Wish } from "./messages.js";
 
@@ -34,7 +34,7 @@ export function train<Settings extends CommonSettings, View>(
 
   async function carryOut(run: number): Promise<void> {
     const training = await begin(wish.settings);
-    const pace = new Pace();
+    const pace = new Pace(await readingDelay());
     let [step, nextViewAt] = [0, 0];
     let seen: Wish<Settings> | undefined;
     try {
@@ -87,17 +87,32 @@ export function train<Settings extends CommonSettings, View>(
   void serve();
 }
 
+/** How long a read takes with no work to wait for. Firefox looks for a GPU's answers only every 100 ms or so. */
+async function readingDelay(): Promise<number> {
+  const read = () => evaluate(() => scalar(0).add(1));
+  // The first one compiles a kernel.
+  await read();
+  const started = performance.now();
+  await read();
+  return performance.now() - started;
+}
+
 /** Sizes the bursts, so that a GPU is waited for once in many steps, and counts the steps. */
 class Pace {
+  readonly #burstMs: number;
   #size = 1;
   #recent: { startedAt: number; steps: number }[] = [];
 
+  constructor(readingDelay: number) {
+    this.#burstMs = Math.max(BURST_MS, 3 * readingDelay);
+  }
+
   async burst(step: () => Tensor, mostPerSecond: number): Promise<number[]> {
     const startedAt = performance.now();
-    const steps = Math.min(this.#size, Math.ceil((mostPerSecond * BURST_MS) / 1000));
+    const steps = Math.min(this.#size, Math.ceil((mostPerSecond * this.#burstMs) / 1000));
     const losses = await Promise.all(Array.from({ length: steps }, step).map((loss) => loss.item()));
     const taken = performance.now() - startedAt;
-    this.#size = Math.max(1, Math.min(2 * steps, Math.round((steps * BURST_MS) / taken)));
+    this.#size = Math.max(1, Math.min(2 * steps, Math.round((steps * this.#burstMs) / taken)));
     const early = (1000 * steps) / mostPerSecond - taken;
     if (early > 0) await sleep(early);
     this.#recent = this.#recent.filter((burst) => burst.startedAt > startedAt - RATE_WINDOW_MS);

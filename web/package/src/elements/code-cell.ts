@@ -17,6 +17,8 @@ interface Surroundings {
   neighbour(step: 1 | -1): CodeCell | undefined;
 }
 
+const RESTARTED = "Python was restarted, so its variables are gone.\n";
+
 export class CodeCell {
   readonly #model: CellModel;
   readonly #around: Surroundings;
@@ -104,18 +106,21 @@ export class CodeCell {
     };
     this.#model.resetOutputs();
     this.#outputs.drawSoon();
+    const { python } = kernel;
+    const { ready } = python;
     let missingFile: unknown;
     try {
       giveFiles().catch((error) => {
         missingFile = error;
         this.stop();
       });
-      await kernel.python.run(this.code(), { onOutput, onInput: this.#ask, signal: stopper.signal });
+      await python.run(this.code(), { onOutput, onInput: this.#ask, signal: stopper.signal });
       return true;
     } catch (thrown) {
       const error = missingFile ?? thrown;
       const isShownOrWanted = error instanceof PythonError || error === stopper.signal.reason;
       if (!isShownOrWanted) this.show({ type: "stream", name: "stderr", text: `${(error as Error).message}\n` });
+      else if (python.ready !== ready) this.show({ type: "stream", name: "stderr", text: RESTARTED });
       afterFailure?.();
       return false;
     } finally {

@@ -85,8 +85,8 @@ export class Sheet {
 
   async runAll(): Promise<boolean> {
     // All are queued at once, so that other elements' cells run after them, in the page's order.
-    const afterFailure = () => this.stop();
-    return (await Promise.all(this.#cells.map((cell) => cell.run(afterFailure)))).every(Boolean);
+    const stopAfter = (index: number) => this.#cells.slice(index + 1).forEach((cell) => cell.stop());
+    return (await Promise.all(this.#cells.map((cell, index) => cell.run(() => stopAfter(index))))).every(Boolean);
   }
 
   stop(): void {

@@ -3,7 +3,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import { type FileChange, type FileContents, HOME, KeptFiles, absolutePath, bytesOf, withoutBlobs } from "./files.js";
-import { type KernelUrls, locateKernel } from "./locations.js";
+import { type KernelUrls, absolute, locateKernel } from "./locations.js";
 import { type Output, type RunResult, Transcript } from "./outputs.js";
 import { Session } from "./session.js";
 import type { Message } from "./thread.js";
@@ -23,6 +23,8 @@ export interface PythonOptions extends KernelUrls, Listeners {
   gpus?: number;
   /** By path. A relative path starts from `/home/user`, which is Python's first working directory. */
   files?: Record<string, FileContents>;
+  /** The `site.json` of an exported site, whose mirror and package index Python then uses. */
+  siteUrl?: string | URL;
   /** Hears of the download of the interpreter, in bytes. */
   onProgress?: (loaded: number, total: number) => void;
   /** Hears of what Python changes under `/home/user`. */
@@ -224,12 +226,13 @@ export class Python implements Disposable {
   }
 
   #start(): void {
-    const { device, gpus, onProgress } = this.#options;
+    const { device, gpus, siteUrl, onProgress } = this.#options;
     const urls = locateKernel(this.#options);
     const session = (this.#session = new Session(urls));
     this.#isRunningCode = false;
     this.#ready = this.#filesGiven.then(async () => {
-      const start = { type: "start", device, gpus, urls, files: await this.#files.all(), stopFlag: session.stopFlag };
+      const [files, site] = [await this.#files.all(), siteUrl && absolute(siteUrl)];
+      const start = { type: "start", device, gpus, urls, files, site, stopFlag: session.stopFlag };
       const ready = await session.request(start, ({ loaded, total }) => total && onProgress?.(loaded, total));
       const canInterrupt = (this.#canInterrupt = ready.can_wait || Boolean(session.stopFlag));
       return { backend: ready.backend, description: ready.description, note: ready.note ?? undefined, canInterrupt };
