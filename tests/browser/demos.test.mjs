@@ -180,7 +180,7 @@ for (const name of DEMOS) {
   test(`${name}: one click opens a notebook that runs`, async () => {
     const page = await openDemo(`${name}.html`);
     await page.getByRole("link", { name: "Open as a notebook" }).click();
-    await page.locator("#file-name", { hasText: `${name}.ipynb` }).waitFor();
+    await page.locator("#file-name", { hasText: `${name}-demo.ipynb` }).waitFor();
     await press(page, "Run All");
     await settle(page, 600_000);
     assert.deepEqual(await texts(page, ".error"), []);

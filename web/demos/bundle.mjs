@@ -23,9 +23,9 @@ const fill = (html, parts) => html.replaceAll(/\{(\w+)\}/g, (_, name) => fill(pa
 /** The transformer's page starts with its notebook's text. */
 async function defaultText() {
   /** @type {{cells: {source: string[]}[]}} */
-  const { cells } = JSON.parse(await readFile(here("notebooks/transformer.ipynb"), "utf8"));
+  const { cells } = JSON.parse(await readFile(here("notebooks/transformer-demo.ipynb"), "utf8"));
   const text = cells.map(({ source }) => source.join("").match(/^text = """\\\n([^]*?)"""/)?.[1]).find(Boolean);
-  if (!text) throw new Error("notebooks/transformer.ipynb has no cell that begins with its text");
+  if (!text) throw new Error("notebooks/transformer-demo.ipynb has no cell that begins with its text");
   return text.replaceAll("\\\n", "").replaceAll(/[&<{]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
