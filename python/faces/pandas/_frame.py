@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import namedtuple
+from operator import itemgetter
 
 import numpy as np
 from _arrays.engine import Any
@@ -14,7 +15,7 @@ from ._columns import cast
 from ._construction import parts_of
 from ._index import Index, as_index, index_of
 from ._keywords import in_place, is_across, strict, strict_methods, unsupported
-from ._selection import ALL, spelled_out, split_into_columns
+from ._selection import ALL, split_into_columns
 from ._series import Series, is_by_position, series_of
 from ._statistics import Statistics, paired
 
@@ -53,7 +54,7 @@ class DataFrame(Statistics):
         return series
 
     def _take_columns(self, positions: Any) -> DataFrame:
-        data = [self._data[at] for at in spelled_out(positions, len(self._data)).tolist()]
+        data = columns.take(self._data, positions)
         return frame_of(data, self._index, self._labels._take(positions))
 
     def _with_columns(self, labels: Index, fill_value: Any = None) -> DataFrame:
@@ -64,10 +65,9 @@ class DataFrame(Statistics):
         return frame_of(data, self._index, labels)
 
     def _row(self, position: int) -> Series:
-        if all(map(columns.is_numeric, self._data)):
-            row = columns.joined([column[position : position + 1] for column in self._data])
-        else:
-            row = [column[position] for column in self._data]
+        row = list(map(itemgetter(position), self._data))
+        if set(map(type, self._data)) == {np.ndarray}:
+            row = columns.inferred(row)
         return series_of(row, self._labels, self._index._label_at(position))
 
     def _rows(self) -> Any:

@@ -13,8 +13,6 @@ from matplotlib import pyplot as plt
 from ._cells import name_text, plain_text
 from ._columns import is_numeric
 
-KINDS = ("line", "bar", "barh", "hist", "scatter")
-
 
 def label_positions(set_ticks: Any, set_labels: Any, index: Any, step: int, rotation: Any) -> None:
     set_ticks(list(range(0, len(index), step)))
@@ -74,6 +72,10 @@ def scatter(ax: Any, table: Any, x: Any, y: Any, **options: Any) -> None:
     ax.set(xlabel=plain_text(x), ylabel=plain_text(y))
 
 
+DRAWERS: dict[str, Any] = {"line": line, "bar": bar, "barh": partial(bar, upright=False), "hist": hist}
+KINDS = (*DRAWERS, "scatter")
+
+
 class Plots:
     def __init__(self, owner: Any) -> None:
         self._owner = owner
@@ -114,9 +116,7 @@ class Plots:
             table = (table if y is None else table[y if isinstance(y, list) else [y]]).select_dtypes("number")
             if not table.shape[1]:
                 raise TypeError("no numeric data to plot")
-            {"line": line, "bar": bar, "barh": partial(bar, upright=False), "hist": hist}[kind](
-                ax, table, rot, **options
-            )
+            DRAWERS[kind](ax, table, rot, **options)
         ax.set(**settings | {f"{axis}scale": "log" for axis, wanted in (("x", logx), ("y", logy)) if wanted})
         if grid is not None:
             ax.grid(grid)
