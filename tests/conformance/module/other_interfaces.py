@@ -49,6 +49,12 @@ with tempfile.TemporaryDirectory() as folder:
     trainee.fit(loader, batches=4)
     show("weight", dense.weight.data())
 
+chain = mx.mod.SequentialModule().add(mx.mod.Module(sym.FullyConnected(sym.var("data"), num_hidden=1, name="line"), label_names=None))
+chain.add(mx.mod.PythonLossModule(grad_func=lambda scores, labels: scores - labels.reshape(-1, 1)), take_labels=True, auto_wiring=True)
+batches.reset()
+chain.fit(batches, eval_metric="mse", num_epoch=2, initializer=Wave(), optimizer_params={"learning_rate": 0.3})
+show("line", chain.get_params()[0]["line_weight"])
+
 packed, memory = wave(2, 1, 12), wave(3, 1, 8)
 scores = nd.contrib.interleaved_matmul_selfatt_qk(packed, heads=2)
 show("self", nd.contrib.interleaved_matmul_selfatt_valatt(packed, scores, heads=2))

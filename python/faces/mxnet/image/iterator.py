@@ -42,6 +42,19 @@ class ImageIter(IndexedIter):
 
     _create_augmenters: Any = staticmethod(CreateAugmenter)
 
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        # MXNet calls these for each picture. Here they would never run.
+        for name in vars(cls).keys() & {
+            "check_valid_image",
+            "imdecode",
+            "next_sample",
+            "postprocess_data",
+            "read_image",
+        }:
+            if "next" not in vars(cls):
+                raise NotImplementedError(f"overriding ImageIter.{name} is not supported by gradbook")
+
     def __init__(
         self,
         batch_size: int,

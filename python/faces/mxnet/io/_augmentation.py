@@ -28,6 +28,9 @@ _WARPING = (
     "rotate", "rotate_list", "max_rotate_angle", "max_shear_ratio", "min_random_scale", "max_random_scale",
     "min_img_size", "max_img_size",
 )
+_NORMALIZING = (
+    "mean_r", "mean_g", "mean_b", "std_r", "std_g", "std_b", "scale", "max_random_contrast", "max_random_illumination",
+)
 # fmt: on
 
 
@@ -47,6 +50,9 @@ class Augmentation:
         self._is_warped = is_stretched or any(options.get(key, _DEFAULTS[key]) != _DEFAULTS[key] for key in _WARPING)
         if not self.random_resized_crop and (self.min_random_area, self.max_random_area) != (1, 1):
             raise ValueError("ImageRecordIter: min_random_area and max_random_area need random_resized_crop")
+        if self.min_crop_size > self.max_crop_size:
+            raise ValueError("ImageRecordIter: min_crop_size needs a max_crop_size that is at least as great")
+        self.is_normalizing = any(getattr(self, key) != _DEFAULTS[key] for key in _NORMALIZING)
         self.mean = as_array([self.mean_r, self.mean_g, self.mean_b][: data_shape[0]], NP, "float32")
         self._std = as_array([self.std_r, self.std_g, self.std_b][: data_shape[0]], NP, "float32")
 

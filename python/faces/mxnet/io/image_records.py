@@ -53,6 +53,9 @@ class ImageRecordIter(BuiltInIter, ImageIter):
         self._augmentation = Augmentation(
             data_shape, **{key: value for key, value in augmentation.items() if key not in _HINTS}
         )
+        self._normalizes = self._augmentation.is_normalizing or bool(mean_img)
+        if self._normalizes and self._picture_dtype == "uint8":
+            raise ValueError("ImageRecordIter: pictures of uint8 cannot be normalized")
         sources = path_imgrec, path_imglist, None, path_imgidx
         names = {"data_name": data_name, "label_name": label_name}
         super().__init__(batch_size, data_shape, label_width, *sources, shuffle, part_index, num_parts, [], **names)
@@ -80,7 +83,7 @@ class ImageRecordIter(BuiltInIter, ImageIter):
     def _augmented(self, pictures: list[Any]) -> Any:
         batch = self._augmentation.levels(pictures)
         return ops.cast(
-            batch if self._picture_dtype == "uint8" else self._augmentation.normalized(batch),
+            self._augmentation.normalized(batch) if self._normalizes else batch,
             self._picture_dtype,
             dialect=current_dialect(),
         )

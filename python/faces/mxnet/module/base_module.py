@@ -36,6 +36,8 @@ class BaseModule:
     get_outputs: Any
     update_metric: Any
     install_monitor: Any
+    _param_names: Any = ()
+    _aux_names: Any = ()
 
     def __init__(self, logger: Any = logging) -> None:
         self.logger = logger

@@ -68,7 +68,7 @@ class SequentialModule(BaseModule):
         allow_extra: bool = False,
     ) -> None:
         self._require(params=False)
-        names = [name for module in self._modules for name in module._param_names + module._aux_names]
+        names = [name for module in self._modules for name in (*module._param_names, *module._aux_names)]
         if len(set(names)) != len(names):
             raise AssertionError(f"two modules have a parameter {max(names, key=names.count)!r}")
         extra = {*(arg_params or ()), *(aux_params or ())} - set(names)
