@@ -86,6 +86,19 @@ for (const build of ["jspi", "plain"]) {
       await fresh.stop();
     });
 
+    test("none of the Paddle face is downloaded until it is imported", async () => {
+      const { requested } = site.server;
+      requested.length = 0;
+      const fresh = await start({ plain });
+      const hasArrived = () =>
+        requested.some((file) => file.endsWith(".bin") && readFileSync(file).includes("dynamic_lstm"));
+      await fresh.value("import inspect\nfrom mxnet import gluon\nlen(inspect.getsource(gluon.Trainer))");
+      assert.equal(hasArrived(), false);
+      assert.equal(await fresh.value("import paddle.fluid as fluid\nfluid.in_dygraph_mode()"), "False");
+      assert.equal(hasArrived(), true);
+      await fresh.stop();
+    });
+
     test("cells give text, values and errors, and share their variables", async () => {
       const first = await kernel.execute("x = 6\nprint('héllo')\nx * 7");
       assert.deepEqual([first.text, first.value, first.reply.status], ["héllo\n", "42", "ok"]);

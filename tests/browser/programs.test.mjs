@@ -148,6 +148,7 @@ for (const place of [PLACES[2], { ...PLACES[2], plain: true }]) {
 const OTHER_EXAMPLES = [
   // With no memory of the number before, the best perplexity would be about 1.45.
   ["char_rnn", "perplexity", (score) => score < 1.35],
+  ["fluid_beam_search", "accuracy", (score) => score > 0.95],
   ["gaussian_process", "test error", (score) => score < 0.15],
   ["lstnet", "test error", (score) => score < 0.25],
   ["recommender", "test error", (score) => score < 0.3],

@@ -8,7 +8,7 @@ from . import reader
 from .reader import batch
 
 __version__ = "1.8.5"
-__getattr__ = _missing_from(__name__, {"fluid": "fluid"})
+__getattr__ = _missing_from(__name__, {"fluid": "fluid", "complex": "complex"})
 
 
 def enable_static() -> None:

@@ -201,7 +201,7 @@ class _TensorOf(LoDTensor):
         self._variable._lod = self._lod
 
 
-class ParamBase(VarBase, Parameter):  # type: ignore[misc]
+class ParamBase(VarBase, Parameter):
     """A parameter of a dygraph layer."""
 
     persistable = True

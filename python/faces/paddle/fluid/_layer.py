@@ -3,7 +3,8 @@
 Annotations say what its parameters and results are. Callers give Variables, and the function gets:
 
 - `Tensor`, `Floats`, `Ints`, `Numbers`, `Bools`: an array, of any dtype or of that kind. `Tensors`: a list of them.
-- `Ragged`: an array and its levels of offsets. `Raggeds`: a list of those. `Shelf`, `Table`: a tensor array, a rank table.
+- `Ragged`: an array and its levels of offsets. `Raggeds`: a list of those.
+- `Shelf`: a tensor array. `Table`: a rank table.
 - `Count`: the number in an integer Variable. `DType`: a dtype's name. `Kept`: the caller's own object.
 - anything else: plain Python values, in which each Variable has become its one number.
 
@@ -24,25 +25,21 @@ from ._variable import Parameter, Variable, as_list, variables_in
 from .core import VarType, convert_dtype
 from .framework import Operator, default_main_program
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TypeAlias
-
-Tensor: TypeAlias = Any
-Floats: TypeAlias = Any
-Ints: TypeAlias = Any
-Numbers: TypeAlias = Any
-Bools: TypeAlias = Any
-Tensors: TypeAlias = Any
-Rowwise: TypeAlias = Any
-Ragged: TypeAlias = Any
-Raggeds: TypeAlias = Any
-Shelf: TypeAlias = Any
-Table: TypeAlias = Any
-Count: TypeAlias = Any
-DType: TypeAlias = Any
-Kept: TypeAlias = Any
-Out: TypeAlias = Any
+type Tensor = Any
+type Floats = Any
+type Ints = Any
+type Numbers = Any
+type Bools = Any
+type Tensors = Any
+type Rowwise = Any
+type Ragged = Any
+type Raggeds = Any
+type Shelf = Any
+type Table = Any
+type Count = Any
+type DType = Any
+type Kept = Any
+type Out = Any
 
 DTYPES = {
     "Floats": FLOATS,
@@ -212,12 +209,12 @@ class Definition:
         prefix = self.name_at is not None and values[self.name_at] or unique_name.generate(self.name)
         results = []
         for at, (shape, dtype, lod_level) in enumerate(inferred):
-            kind = CONTAINERS.get(self.results[min(at, len(self.results) - 1)], VarType.LOD_TENSOR)
+            holder = CONTAINERS.get(self.results[min(at, len(self.results) - 1)], VarType.LOD_TENSOR)
             if outs is None or outs[at] is None:
                 name = unique_name.generate(prefix + ".tmp")
                 while name in block.program._variables:
                     name = unique_name.generate(prefix + ".tmp")
-                result = Variable(block, kind, name, shape, dtype, lod_level, stop_gradient=self.stops)
+                result = Variable(block, holder, name, shape, dtype, lod_level, stop_gradient=self.stops)
             else:
                 result = adopted(outs[at], block)
                 if not result._shape or result.type is VarType.LOD_TENSOR_ARRAY:

@@ -91,7 +91,8 @@ class Plan:
 
     def find_inputs(self, operators: list[Operator], fetches: list[str], fed: Any) -> list[str]:
         """Names that are read before anything is certain to have written them."""
-        inputs, written, outermost = {}, set(), set(self.program.global_block().ops)
+        inputs: dict[str, None] = {}
+        written, outermost = set(), set(self.program.global_block().ops)
         for op in [*operators, None]:
             for name in op.input_arg_names if op else fetches + self.stores:
                 variable = self.variables[name]
@@ -171,9 +172,8 @@ class Plan:
         kinds = ["Rowwise"] * len(outputs) if definition.results == ["Tensors"] else definition.results
         targets = [f"(v{at}, l{at})" if kind == "Ragged" else f"v{at}" for kind, at in zip(kinds, outputs, strict=True)]
         arguments = ", ".join(self.argument(*pair) for pair in pairs)
-        lines = [
-            f"{', '.join(targets)}{',' * (definition.results == ['Tensors'])} = {self.known(definition.compute)}({arguments})"
-        ]
+        unpacking = "," * (definition.results == ["Tensors"])
+        lines = [f"{', '.join(targets)}{unpacking} = {self.known(definition.compute)}({arguments})"]
         sources = variables_in([value for kind, value in pairs if kind not in ("", "Count")])
         inherited = " or ".join(f"l{self.number(source.name)}" for source in sources[:3]) or "None"
         for kind, name, at in zip(kinds, op.output_arg_names, outputs, strict=True):

@@ -1,4 +1,4 @@
-"""The optimizers' rules. Each takes a weight, its states, its gradient and the rate, and gives the new weight and states.
+"""The optimizers' rules. Each takes a weight with its states, its gradient and the rate, and renews the first.
 
 They are the core's updates wherever its states mean what Paddle's do.
 """
@@ -59,7 +59,9 @@ def lamb(values: Any, grad: Any, rate: float, beta1: float, beta2: float, epsilo
 
 
 def adadelta(values: Any, grad: Any, rate: float, keep: float, epsilon: float) -> Any:
-    return ops.adadelta_update(values[0], grad, *values[1:], 0, 1, None, keep, epsilon)
+    """Paddle sizes the step by both averages after their update."""
+    _, square, step_square = ops.adadelta_update(values[0], grad, *values[1:], 0, 1, None, keep, epsilon)
+    return values[0] - grad * ops.sqrt((step_square + epsilon) / (square + epsilon)), square, step_square
 
 
 def rmsprop(values: Any, grad: Any, rate: float, keep: float, epsilon: float, inertia: float, centered: bool) -> Any:

@@ -6,6 +6,7 @@ from _arrays.engine import Any
 from _gradbook_unsupported import Subset, choice, missing_from
 
 from . import layers, unique_name
+from ._averages import ExponentialMovingAverage as ExponentialMovingAverage
 from ._eager import VarBase
 from ._updates import _update
 from ._values import modes
@@ -63,9 +64,11 @@ class Optimizer(Subset):
         rate = self._learning_rate
         if modes.eager or isinstance(rate, Variable):
             return rate() if isinstance(rate, LearningRateDecay) else rate
-        rate = initialized(unique_name.generate("learning_rate"), [1], "float32", Constant(rate))
-        rate.belong_to_optimizer = True
-        return rate
+        if isinstance(rate, LearningRateDecay):
+            raise TypeError("a static program takes its schedule from fluid.layers, not from fluid.dygraph")
+        variable = initialized(unique_name.generate("learning_rate"), [1], "float32", Constant(rate))
+        variable.belong_to_optimizer = True
+        return variable
 
     def current_step_lr(self) -> float:
         rate = self._learning_rate

@@ -7,7 +7,7 @@ from _arrays.engine import Any
 
 from .. import layers as L
 from .._variable import as_list
-from ..core import convert_dtype
+from ..core import VarType, convert_dtype
 from ..framework import default_main_program
 from ..layers import _arithmetic, _crf, _indexing, _norms, _random, _windows, sequence_lod
 from ..layers.rnn import _gru_sequences, _gru_step, _lstm_sequences, _lstm_step
@@ -61,6 +61,10 @@ def _direct(layer: Any, names: list[str]) -> Any:
         return layer(op.X, *values)
 
     return translate
+
+
+def _reduction(layer: Any) -> Any:
+    return lambda op: layer(op.X, None if op.reduce_all else op.dim, bool(op.keep_dim))
 
 
 def _geometry(op: Call) -> tuple[Any, ...]:
@@ -248,9 +252,7 @@ for _name in L.__all__:
     if _name.startswith("elementwise_"):
         TRANSLATIONS[_name] = _direct(getattr(L, _name), ["Y", "axis"])
     elif _name.startswith("reduce_"):
-        TRANSLATIONS[_name] = lambda op, layer=getattr(L, _name): layer(
-            op.X, None if op.reduce_all else op.dim, bool(op.keep_dim)
-        )
+        TRANSLATIONS[_name] = _reduction(getattr(L, _name))
 
 # The outputs that the layers' results are, in order. For the other operators that is `Out`, `Y` or `Output`.
 _RESULTS = {
@@ -280,7 +282,7 @@ def append(kind: str, inputs: dict[str, Any], outputs: dict[str, Any], attribute
     known = default_main_program()._variables
     inputs, outputs = (
         {
-            slot: [known.get(each) if isinstance(each, str) else each for each in as_list(given)]
+            slot: [known[each] if isinstance(each, str) else each for each in as_list(given)]
             for slot, given in slots.items()
         }
         for slots in (inputs, outputs)
@@ -288,5 +290,7 @@ def append(kind: str, inputs: dict[str, Any], outputs: dict[str, Any], attribute
     results = as_list(TRANSLATIONS[kind](Call(inputs | {"Written": outputs.get("Out", [])}, attributes)))
     targets = [each for slot in _RESULTS.get(kind, "Out Y Output").split() for each in outputs.get(slot, ())]
     for result, target in zip(results, targets, strict=False):
-        if result is not target:
+        if result.type is VarType.LOD_RANK_TABLE:
+            result.op.output_arg_names = [target.name]
+        elif result is not target:
             L.assign(result, target)

@@ -116,7 +116,7 @@ _FIELDS = [
 
 def _attribute(attribute: Message) -> Any:
     field, is_list = _FIELDS[attribute[2][0]]
-    values = attribute.texts(field) if field in (5, 8) else attribute[field]
+    values: list[Any] = attribute.texts(field) if field in (5, 8) else attribute[field]
     values = [
         struct.unpack("<f", each)[0] if field in (4, 7) else bool(each) if field in (10, 11) else each
         for each in values

@@ -121,7 +121,7 @@ def grad(
 
 
 def declarative(func: Any) -> Any:
-    """In dygraph the function is already fused and cached as it is. Static programs cannot take its `if` and `while`."""
+    """In dygraph the engine already fuses the function's work, so it runs as it is."""
 
     @wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:

@@ -6,6 +6,7 @@ import math
 from bisect import bisect_right
 
 from _arrays.engine import Any
+from _gradbook_unsupported import choice
 
 from .._eager import VarBase
 from .._values import constant
@@ -190,3 +191,52 @@ class StepDecay(LambdaDecay):
 class MultiStepDecay(LambdaDecay):
     def __init__(self, learning_rate: float, milestones: Any, decay_rate: float = 0.1) -> None:
         super().__init__(learning_rate, lambda epoch: decay_rate ** bisect_right(milestones, epoch))
+
+
+class ReduceLROnPlateau(LearningRateDecay):
+    """`step(loss)` lowers the rate once the loss has not improved for more than `patience` calls."""
+
+    _saved = ("cooldown_counter", "best_loss", "num_bad_epochs", "epoch_num", "learning_rate")
+
+    def __init__(
+        self,
+        learning_rate: Any,
+        mode: str = "min",
+        decay_rate: float = 0.1,
+        patience: int = 10,
+        verbose: bool = False,
+        threshold: float = 1e-4,
+        threshold_mode: str = "rel",
+        cooldown: int = 0,
+        min_lr: float = 0,
+        eps: float = 1e-8,
+        dtype: str = "float32",
+    ) -> None:
+        super().__init__(dtype=dtype)
+        self._sign = 1 if choice("mode", mode.lower(), ("min", "max")) == "min" else -1
+        self._is_relative = choice("threshold_mode", threshold_mode.lower(), ("rel", "abs")) == "rel"
+        self.learning_rate, self.decay_rate, self.min_lr, self.eps = float(learning_rate), decay_rate, min_lr, eps
+        self.patience, self.verbose, self.threshold, self.cooldown = patience, verbose, threshold, cooldown
+        self.cooldown_counter = self.num_bad_epochs = self.epoch_num = 0
+        self.best_loss: Any = None
+
+    def __call__(self) -> VarBase:
+        return self.create_lr_var(self.learning_rate)
+
+    def step(self, loss: Any = None, *args: Any) -> Any:
+        """With no loss, it gives the rate."""
+        if loss is None:
+            return self()
+        self.epoch_num, loss, best = self.epoch_num + 1, float(loss), self.best_loss
+        if self.cooldown_counter > 0:
+            self.cooldown_counter -= 1
+        elif best is None or self._sign * (best - loss) > self.threshold * (best if self._is_relative else 1):
+            self.best_loss, self.num_bad_epochs = loss, 0
+        elif self.num_bad_epochs < self.patience:
+            self.num_bad_epochs += 1
+        else:
+            self.cooldown_counter, self.num_bad_epochs = self.cooldown, 0
+            if self.learning_rate - (lower := max(self.learning_rate * self.decay_rate, self.min_lr)) > self.eps:
+                if self.verbose:
+                    print(f"epoch {self.epoch_num}: the learning rate falls from {self.learning_rate} to {lower}")
+                self.learning_rate = lower

@@ -10,8 +10,9 @@ from _gradbook_unsupported import missing_from
 from .._layer import activated
 from .._values import modes
 from .._variable import as_list
-from ..layers import _arithmetic, _indexing, _norms, _random, _windows, loss, nn
+from ..layers import _arithmetic, _indexing, _norms, _random, _windows, nn
 from ..layers.rnn import _gru_step, _gru_weights
+from ._losses import BCELoss, L1Loss, MSELoss, NLLLoss  # noqa: F401
 from .layers import Layer
 
 __getattr__ = missing_from(__name__)
@@ -229,6 +230,8 @@ class LayerNorm(Layer):
 
 
 class GroupNorm(Layer):
+    """As in Paddle 1.8, it has a weight and a bias only if their attributes are given."""
+
     def __init__(
         self,
         channels: int,
@@ -241,7 +244,9 @@ class GroupNorm(Layer):
         dtype: Any = "float32",
     ) -> None:
         super().__init__()
-        self.weight, self.bias = nn._scale_and_bias(self._helper, channels, param_attr, bias_attr, dtype)
+        self.weight, self.bias = nn._scale_and_bias(
+            self._helper, channels, param_attr or False, bias_attr or False, dtype
+        )
         self._options = groups, epsilon, _windows._is_channels_last(data_layout), act
 
     def forward(self, input: Any) -> Any:
@@ -325,35 +330,3 @@ class GRUUnit(Layer):
 
     def forward(self, input: Any, hidden: Any) -> Any:
         return _gru_step(input, hidden, self.weight, self.bias, *self._options)
-
-
-class MSELoss(Layer):
-    _kind, weight = "mse", None
-
-    def __init__(self, reduction: str = "mean") -> None:
-        super().__init__()
-        self.reduction = reduction
-
-    def forward(self, input: Any, label: Any) -> Any:
-        return loss._pointwise_loss(input, label, self.weight, self._kind, self.reduction)
-
-
-class L1Loss(MSELoss):
-    _kind = "l1"
-
-
-class BCELoss(MSELoss):
-    _kind = "bce"
-
-    def __init__(self, weight: Any = None, reduction: str = "mean") -> None:
-        super().__init__(reduction)
-        self.weight = weight
-
-
-class NLLLoss(BCELoss):
-    def __init__(self, weight: Any = None, reduction: str = "mean", ignore_index: int = -100) -> None:
-        super().__init__(weight, reduction)
-        self.ignore_index = ignore_index
-
-    def forward(self, input: Any, label: Any) -> Any:
-        return loss._nll_loss(input, label, self.weight, self.reduction, self.ignore_index)

@@ -170,7 +170,7 @@ class DynamicRNN(Recurrence):
                 init = _arrays.reorder_lod_tensor_by_rank(init, table)
         return self._remember(init, self._alive)
 
-    def update_memory(self, ex_mem: Any, new_mem: Any) -> None:  # type: ignore[override]
+    def update_memory(self, ex_mem: Any, new_mem: Any) -> None:
         super().update_memory(ex_mem, new_mem)
 
     def _joined(self, array: Any) -> Any:

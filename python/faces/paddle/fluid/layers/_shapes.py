@@ -38,7 +38,7 @@ def _reshape(x: Tensor, shape: Any, act: str | None, name: str | None) -> Rowwis
 def reshape(
     x: Any, shape: Any, actual_shape: Any = None, act: Any = None, inplace: bool = False, name: Any = None
 ) -> Any:
-    """A size of 0 is the input's on that axis, and one size may be -1. Nothing is copied, so `inplace` changes nothing."""
+    """A size of 0 is the input's on that axis, and one size may be -1. Nothing is copied, even without `inplace`."""
     sizes = _sizes(shape if actual_shape is None else actual_shape, "reshape")
     negative = [size for size in sizes if not isinstance(size, Variable) and size < 0]
     if negative not in ([], [-1]):

@@ -203,7 +203,7 @@ def _resize(
     x = _channels_first(x, is_last)
     for axis, new in enumerate(sizes or [int(size * scale) for size in x.shape[2:]], 2):
         old = x.shape[axis]
-        if align_corners != is_nearest and (align_corners or align_mode == 0) or is_nearest and not align_corners:
+        if not align_corners if is_nearest else align_corners or align_mode == 0:
             x = ops.resize(x, axis, new, "nearest" if is_nearest else "linear_aligned" if align_corners else "linear")
         elif is_nearest:
             x = ops.take(x, (steps(new) * (2 * old - 2) + new - 1) // max(2 * new - 2, 1), axis, "clip")

@@ -106,6 +106,10 @@ def _as_variable(value: Any) -> Any:
     return value
 
 
+def _placeholder(model: Any) -> Any:
+    return model and default_main_program().current_block().create_var(type=model.type, dtype=model.dtype)
+
+
 def cond(pred: Any, true_fn: Any = None, false_fn: Any = None, name: str | None = None) -> Any:
     """What the chosen function gives. Both must give nests of one structure."""
     _callable("cond", *(each for each in (true_fn, false_fn) if each is not None))
@@ -117,8 +121,8 @@ def cond(pred: Any, true_fn: Any = None, false_fn: Any = None, name: str | None 
         with _block("conditional_block", condition):
             result = map_structure(_as_variable, branch())
             if at == 0:
-                outer = default_main_program().block(default_main_program().current_block().parent_idx)
-                merged = map_structure(lambda leaf: leaf and outer.create_var(type=leaf.type, dtype=leaf.dtype), result)
+                with _outside():
+                    merged = map_structure(_placeholder, result)
             assert_same_structure(result, merged)
             for new, shared in zip(flatten(result), flatten(merged), strict=True):
                 if (new is None) != (shared is None):
@@ -141,7 +145,7 @@ def case(pred_fn_pairs: Any, default: Any = None, name: str | None = None) -> An
     pairs = list(pred_fn_pairs)
     default = pairs.pop()[1] if default is None else default
     _callable("case", default, *(function for _, function in pairs))
-    return cond(*pairs[0], lambda: case(pairs[1:], default)) if pairs else default()
+    return cond(pairs[0][0], pairs[0][1], lambda: case(pairs[1:], default)) if pairs else default()
 
 
 def switch_case(branch_index: Any, branch_fns: Any, default: Any = None, name: str | None = None) -> Any:

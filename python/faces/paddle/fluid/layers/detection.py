@@ -97,7 +97,7 @@ def prior_box(
         sizes += shapes
     extent, half = numbers(image.shape[:1:-1], dtype), numbers(sizes, dtype) / 2
     stride = numbers(steps, dtype) if all(steps) else extent / numbers(input.shape[:1:-1], dtype)
-    centres = ((_points(*input.shape[2:], dtype) + offset) * stride)[:, :, None]
+    centres = ((_points(input.shape[2], input.shape[3], dtype) + offset) * stride)[:, :, None]
     boxes = ops.concatenate([(centres - half) / extent, (centres + half) / extent], 3)
     return _between(boxes, 0, 1) if clip else boxes, ops.broadcast_to(numbers(variance, dtype), boxes.shape)
 
@@ -131,7 +131,7 @@ def yolo_box(
 def _detections(
     bboxes: Any, scores: Any, score_threshold: float, top_k: int, keep_top_k: int, background: int, rescore: Any
 ) -> Any:
-    """Rows of a class, a score and a box, and each one's place among all boxes. `rescore` gives -inf to what it drops."""
+    """Rows of a class, a score and a box, their places, and which are kept. `rescore` gives the others -inf."""
     if scores.ndim != 3:
         raise NotImplementedError("suppression is supported for scores of [batch, classes, boxes] only")
     batch, classes, count = scores.shape

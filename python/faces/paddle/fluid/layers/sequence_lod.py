@@ -100,7 +100,8 @@ def _ragged_like(x: Variable, *rest: Any) -> Any:
 
 @layer(infer=_ragged_like)
 def sequence_slice(input: Ragged, offset: Ints, length: Ints, name: str | None = None) -> Ragged:
-    offsets, rows = levels_of(input, "sequence_slice")[-1], []
+    offsets = levels_of(input, "sequence_slice")[-1]
+    rows: list[int] = []
     skips, lengths = ops.reshape(offset, -1).tolist(), ops.reshape(length, -1).tolist()
     for start, end, skip, count in zip(offsets[:-1], offsets[1:], skips, lengths, strict=True):
         if min(skip, count) < 0 or start + skip + count > end:

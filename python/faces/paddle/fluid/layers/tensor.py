@@ -138,7 +138,7 @@ def fill_constant_batch_size_like(
     output_dim_idx: int = 0,
     force_cpu: bool = False,
 ) -> Tensor:
-    return constant(_with_batch(*input, shape, input_dim_idx, output_dim_idx), _whole(value, dtype), dtype)
+    return constant(_with_batch(input[0], input[1], shape, input_dim_idx, output_dim_idx), _whole(value, dtype), dtype)
 
 
 @layer(host=lambda x, dtype: x)
