@@ -52,7 +52,7 @@ def falling_powers(p: Any, highest: int) -> Any:
 
 def polyder(p: Any, m: int = 1) -> Any:
     p = coerce(p)
-    for _ in range(m):
+    for _ in range(min(m, len(p))):
         p = p[:-1] * falling_powers(p, max(len(p) - 1, 0))
     return p
 

@@ -134,7 +134,7 @@ def gradientmultiplier(data: Any, scalar: float) -> Any:
 
 @operator("contrib.quadratic")
 def quadratic(data: Any, a: float = 0, b: float = 0, c: float = 0) -> Any:
-    return (data * a + b) * data + c
+    return (ops.copy(data) * a + b) * data + c
 
 
 @operator("contrib.allclose")

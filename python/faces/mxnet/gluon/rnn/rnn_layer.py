@@ -39,6 +39,8 @@ class _RNNLayer(HybridBlock):
     ) -> None:
         if layout not in ("TNC", "NTC"):
             raise AssertionError(f"layout must be 'TNC' or 'NTC', not {layout!r}")
+        if not 0 < num_layers <= 1 << 12:
+            raise ValueError(f"num_layers must be from 1 to 4096, not {num_layers}")
         super().__init__(**kwargs)
         self._hidden_size, self._num_layers, self._layout, self._dropout = hidden_size, num_layers, layout, dropout
         self._dir, self._use_sequence_length = 2 if bidirectional else 1, use_sequence_length
