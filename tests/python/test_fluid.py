@@ -95,8 +95,8 @@ class Programs(Fresh):
         self.assertEqual(self.stored(weights[0].name), first[0].tolist())
 
     def test_what_is_absent_says_so(self):
-        with self.assertRaisesRegex(AttributeError, "layers.ssd_loss is not supported"):
-            layers.ssd_loss  # noqa: B018
+        with self.assertRaisesRegex(AttributeError, "layers.yolov3_loss is not supported"):
+            layers.yolov3_loss  # noqa: B018
         with self.assertRaisesRegex(NotImplementedError, "'nce' is not supported"):
             fluid.default_main_program().global_block().append_op("nce")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from _weakref import ref
 
 import _gradbook
-from _arrays.engine import Any, filled, ops
+from _arrays.engine import NP, Any, ops
 
 from . import unique_name
 from ._values import FLOATS, detached, from_host, leaf, to_host
@@ -38,8 +38,9 @@ def differentiate(heads: Any, seeds: Any, targets: Any, retain_graph: bool, crea
     """For each of the target values its gradient, or None if no head depends on it."""
     previous = _gradbook.set_recording(True)
     try:
-        pairs = [pair for pair in zip(heads, seeds, strict=True) if pair[0]._is_tracked]
-        heads, seeds = [head for head, _ in pairs], [seed for _, seed in pairs]
+        if len(heads) != 1 or not heads[0]._is_tracked:
+            pairs = [pair for pair in zip(heads, seeds, strict=True) if pair[0]._is_tracked]
+            heads, seeds = [head for head, _ in pairs], [seed for _, seed in pairs]
         return _gradbook.reached_gradients(heads, seeds, targets, retain_graph, create_graph)
     finally:
         _gradbook.set_recording(previous)
@@ -99,7 +100,7 @@ class VarBase(Variable):
         """Becomes a layer's result. A leaf keeps its place on the tape."""
         old, self._lod = self._value, lod
         if self._is_leaf and old.shape == value.shape and old._dtype_name == value._dtype_name:
-            detached(old)[...] = detached(value)
+            old._alias(NP, False)[...] = value._alias(NP, False)
         elif self.persistable or self._is_leaf:
             stopped, self._value, self._stopped = self._stopped, detached(value), True
             self.stop_gradient = stopped
@@ -154,8 +155,8 @@ class VarBase(Variable):
         return None if self._grad is None else VarBase(self._grad)
 
     def clear_gradient(self) -> None:
-        if self._grad is not None:
-            self._grad = filled(self._grad, self._grad.shape, 0)
+        if (grad := self._grad) is not None:
+            self._grad = ops.full(grad.shape, 0, grad._dtype_name, grad, dialect=NP)
 
     def to_string(self, throw_on_error: bool = True, with_details: bool = False) -> str:
         return f"name {self.name}, dtype: {self.dtype} shape: {self.shape}\n{self.numpy()}"

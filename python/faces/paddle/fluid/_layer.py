@@ -19,6 +19,7 @@ from _gradbook import Array
 
 from . import unique_name
 from ._eager import ParamBase, VarBase
+from ._eager_calls import eager_source
 from ._inference import probed
 from ._values import FLOATS, INTEGERS, modes
 from ._variable import Parameter, Variable, as_list, variables_in
@@ -142,42 +143,35 @@ class Definition:
         raise TypeError(f"{self.name}: {self.parameters[at]!r} {fault}")
 
     def call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if modes.eager:
+            return self.run(*args, **kwargs)
         values, outs, act = self.bind(args, kwargs), None, None
         if self.out_at is not None:
-            outs, values[self.out_at] = values[self.out_at], None
-            if outs is not None:
-                outs = [None if out is None else self.variable(self.out_at, out) for out in as_list(outs)]
+            outs, values[self.out_at] = self.outs_of(values[self.out_at]), None
         if self.act_at is not None:
             act, values[self.act_at] = values[self.act_at], None
-        results = self.run(values, outs) if modes.eager else self.record(values, outs)
+        return self.returned(self.record(values, outs), act)
+
+    def outs_of(self, given: Any) -> Any:
+        if given is None or self.out_at is None:
+            return None
+        return [None if out is None else self.variable(self.out_at, out) for out in as_list(given)]
+
+    def returned(self, results: list[Any], act: str | None) -> Any:
         if self.results[0] == "Tensors":
             return results
         return tuple(results) if len(results) > 1 else activated(results[0], act)
 
-    def run(self, values: list[Any], outs: Any) -> list[Any]:
-        lod = None
-        for at, kind in enumerate(self.kinds):
-            value = values[at]
-            if not kind:
-                if type(value) not in PLAIN:
-                    values[at] = plain(value)
-            elif value is None and (self.is_optional[at] or kind == "Out") or kind == "Kept":
-                continue
-            elif kind == "Tensor":
-                values[at], lod = self.variable(at, value)._value, lod or value._lod
-            elif kind == "DType":
-                values[at] = convert_dtype(value)
-            elif kind == "Count":
-                values[at] = plain(self.variable(at, value))
-            else:
-                items = [self.variable(at, item) for item in as_list(value)]
-                lod = lod or items and items[0]._lod
-                parts = [item._value if kind == "Tensors" else (item._value, item._lod) for item in items]
-                values[at] = parts[0] if kind == "Ragged" else parts
-        made = self.compute(*values)
-        if outs is None and self.results[0] in ("Tensor", "Rowwise") and len(self.results) == 1:
-            return [VarBase(made, lod if self.results[0] == "Rowwise" else None)]
-        results = []
+    def run(self, *args: Any, **kwargs: Any) -> Any:
+        """The layer in dygraph. The first call replaces this by a function that is written for its signature."""
+        scope = dict(self=self.prepared(), VarBase=VarBase, PLAIN=PLAIN, DTYPES=DTYPES, kind_of=type, as_plain=plain)
+        scope |= dict(activated=activated, as_list=as_list, convert_dtype=convert_dtype, is_a=isinstance)
+        exec(eager_source(self), scope)
+        vars(self)["run"] = scope[self.name + "_"]
+        return self.run(*args, **kwargs)
+
+    def finished(self, made: Any, lod: Any, outs: Any, act: str | None) -> Any:
+        results, outs = [], self.outs_of(outs)
         for at, (kind, result) in enumerate(self.each_result(made)):
             pair = result if kind == "Ragged" else (result, lod if kind == "Rowwise" else None)
             if outs is None or outs[at] is None:
@@ -185,7 +179,7 @@ class Definition:
             else:
                 outs[at]._take(*pair)
                 results.append(outs[at])
-        return results
+        return self.returned(results, act)
 
     def each_result(self, made: Any) -> list[tuple[str, Any]]:
         if self.results[0] == "Tensors":
@@ -249,7 +243,7 @@ def layer(compute: Any = None, **options: Any) -> Any:
     definitions[definition.name] = definition
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        return definition.call(args, kwargs)
+        return definition.run(*args, **kwargs) if modes.eager else definition.call(args, kwargs)
 
     call.__name__ = call.__qualname__ = compute.__name__
     call.__doc__, call.__module__ = compute.__doc__, compute.__module__

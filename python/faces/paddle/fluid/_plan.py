@@ -41,17 +41,10 @@ def marked(value: Any) -> Any:
     return ops.copy(value) if value._is_tracked else leaf(value)
 
 
-def gradients(heads: Any, seeds: Any, targets: list[list[Any]], is_last: bool) -> list[Any]:
-    """Each target is the values that one variable has had."""
-    seeds = [
-        seed if seed is None else ops.broadcast_to(seed, head.shape) for head, seed in zip(heads, seeds, strict=True)
-    ]
-    found = iter(differentiate(heads, seeds, [value for each in targets for value in each], True, not is_last))
-    totals = []
-    for values in targets:
-        terms = [term for _, term in zip(values, found, strict=False) if term is not None]
-        totals.append(sum(terms[1:], terms[0]) if terms else filled(values[0], values[0].shape, 0))
-    return totals
+def gradients(heads: list[Any], seeds: list[Any], targets: list[Any], is_last: bool) -> list[Any]:
+    """Zeros for a target that this run's heads do not depend on."""
+    found = differentiate(heads, seeds, targets, True, not is_last)
+    return [filled(targets[at], targets[at].shape, 0) if grad is None else grad for at, grad in enumerate(found)]
 
 
 def is_counter(variable: Variable) -> bool:
@@ -88,6 +81,8 @@ class Plan:
         self.globals["record"] = _gradbook.set_recording
         self.run = self.compiled(fetches)
         self.has_run = False
+        # The last scope that it ran in, and there the tensors of `inputs` and `stores`.
+        self.bound: Any = None, [], []
 
     def find_inputs(self, operators: list[Operator], fetches: list[str], fed: Any) -> list[str]:
         """Names that are read before anything is certain to have written them."""
@@ -176,7 +171,7 @@ class Plan:
         lines = [f"{', '.join(targets)}{unpacking} = {self.known(definition.compute)}({arguments})"]
         sources = variables_in([value for kind, value in pairs if kind not in ("", "Count")])
         inherited = " or ".join(f"l{self.number(source.name)}" for source in sources[:3]) or "None"
-        for kind, name, at in zip(kinds, op.output_arg_names, outputs, strict=True):
+        for kind, name, at in zip(kinds, op.output_arg_names, outputs, strict=True) if op.type != "update" else ():
             if kind != "Ragged":
                 lines.append(f"l{at} = {inherited if kind == 'Rowwise' else None}")
             if self.passes and name in self.stopped and sources:
@@ -187,9 +182,11 @@ class Plan:
         self.passes.remove(op)
         heads, seeds = (self.argument("Tensors", each) for each in op.arguments[:2])
         wanted = self.wanted(op)
-        targets = ", ".join(f"[{', '.join(self.marks[target])}]" for target, _ in wanted)
-        results = "".join(f"v{self.number(grad)}, " for _, grad in wanted)
-        lines = [f"{results}= gradients({heads}, {seeds}, [{targets}], {not self.passes})"]
+        marks = [mark for target, _ in wanted for mark in self.marks[target]]
+        results = "".join(f"g{mark}, " for mark in marks)
+        lines = [f"{results}= gradients({heads}, {seeds}, [{', '.join(marks)}], {not self.passes})"]
+        # A parameter that was updated on the way has had several values.
+        lines += [f"v{self.number(grad)} = g{' + g'.join(self.marks[target])}" for target, grad in wanted]
         lines += [f"l{self.number(grad)} = l{self.number(target)}" for target, grad in wanted]
         return lines + ["record(False)"] * (not self.passes)
 

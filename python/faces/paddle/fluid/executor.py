@@ -43,6 +43,10 @@ def as_numpy(tensor: Any) -> Any:
     return [as_numpy(each) for each in tensor] if isinstance(tensor, list) else np.array(tensor)
 
 
+def _fits(shape: Any, wanted: Any) -> bool:
+    return len(shape) == len(wanted) and all(size in (-1, got) for size, got in zip(wanted, shape, strict=True))
+
+
 def _fed(variable: Variable, data: Any, place: Place) -> tuple[Any, Any]:
     lod = None
     if isinstance(data, LoDTensorArray):
@@ -54,7 +58,8 @@ def _fed(variable: Variable, data: Any, place: Place) -> tuple[Any, Any]:
     value = from_host(data, place, None if isinstance(data, _gradbook.Array) else variable._dtype)
     if variable.need_check_feed:
         shape, wanted = value.shape, variable._shape
-        if len(shape) != len(wanted) or any(size != got for size, got in zip(wanted, shape, strict=True) if size >= 0):
+        # Most feeds leave only the batch open, which is quick to compare.
+        if (shape[1:] != wanted[1:] or wanted[0] not in (-1, shape[0])) and not _fits(shape, wanted):
             raise BadValue(f"the feed for {variable.name!r} must have shape {wanted}, not {shape}")
         if value._dtype_name != variable._dtype:
             raise BadValue(f"the feed for {variable.name!r} must be {variable._dtype}, not {value._dtype_name}")
@@ -70,7 +75,8 @@ def _joined(parts: list[Any], place: Place) -> LoDTensor:
     return joined
 
 
-def _fetched(variable: Variable, value: Any, lod: Any, as_array: bool) -> Any:
+def _fetched(variable: Variable, pair: Any, as_array: bool) -> Any:
+    value, lod = pair
     if variable.type is VarType.LOD_TENSOR_ARRAY:
         tensors = (LoDTensor._of(detached(item[0]), item[1]) if item else LoDTensor() for item in value)
         return as_numpy(list(tensors)) if as_array else LoDTensorArray(tensors)
@@ -90,18 +96,24 @@ class Executor(Subset):
         self._closed = True
 
     def _plan(self, program: Program, feed: dict[str, Any], fetch_list: Any, use_prune: bool) -> Any:
-        # What `minimize` gave may be fetched, to ask for the updates when the program is pruned.
-        asked = [
-            item for each in as_list(fetch_list or []) for item in (each[0] if type(each) is tuple else as_list(each))
-        ]
-        fetches = [name_of(each) for each in asked if not isinstance(each, Operator)]
-        prune = use_prune and len(fetches) == len(asked)
-        key = (*feed, prune, *fetches)
+        fetches = []
+        for each in fetch_list if type(fetch_list) is list else as_list(fetch_list or []):
+            if isinstance(each, Variable):
+                fetches.append(each.name)
+                continue
+            # What `minimize` gave may be fetched, to ask for the updates when the program is pruned.
+            items = as_list(each[0] if type(each) is tuple else each)
+            fetches += [name_of(item) for item in items if not isinstance(item, Operator)]
+            use_prune = use_prune and not any(isinstance(item, Operator) for item in items)
+        key = (*feed, use_prune, *fetches)
         if key not in program._plans:
             for name in fetches:
                 if name not in program._variables:
                     raise BadValue(f"cannot fetch {name!r}: the program has no such variable")
-            program._plans[key] = Plan(program, feed, fetches, prune), [program._variables[name] for name in fetches]
+            program._plans[key] = (
+                Plan(program, feed, fetches, use_prune),
+                [program._variables[name] for name in fetches],
+            )
         return program._plans[key]
 
     def run(
@@ -117,7 +129,7 @@ class Executor(Subset):
         return_merged: bool = True,
         use_prune: bool = False,
     ) -> list[Any]:
-        """Programs are always cached. A run that fails leaves the scope as it was."""
+        """Programs are always cached. A bad feed or index leaves the scope as it was."""
         if self._closed:
             raise RuntimeError("this Executor has been closed")
         program = program._program if isinstance(program, CompiledProgram) else program or default_main_program()
@@ -128,47 +140,48 @@ class Executor(Subset):
             feed = (
                 feed[0] if len(feed) == 1 else {name: _joined([each[name] for each in feed], place) for name in feed[0]}
             )
-        if not isinstance(feed, dict | None):
+        if feed is not None and not isinstance(feed, dict):
             raise TypeError(f"feed must be a dictionary, not {type(feed).__name__}")
         feed = feed or {}
         for reader in program._readers:
             feed = reader._next_feed(feed)
         plan, fetches = self._plan(program, feed, fetch_list, use_prune)
-        if program.random_seed and not (plan.has_run and (feed or plan.inputs)):
-            _gradbook.seed(program.random_seed)
+        if program._seed and not (plan.has_run and (feed or plan.inputs)):
+            _gradbook.seed(program._seed % 2**64)
         plan.has_run = True
-        fetched, stored = self._computed(plan, feed, scope)
-        for name, (value, lod) in zip(plan.stores, stored, strict=True):
-            tensor = scope._tensor(name)
-            tensor._value, tensor._lod = value, lod or []
-        pairs = zip(fetches, fetched, strict=True)
-        results = [_fetched(variable, value, lod, return_numpy) for variable, (value, lod) in pairs]
-        del fetched, pairs
+        results = self._computed(plan, fetches, feed, scope, return_numpy)
+        # By now nothing refers to the tape or to old parameters, so the engine can fuse, and update in place.
         if results:
             _gradbook.wait_all()
         return results if return_merged else [[result] for result in results]
 
-    def _computed(self, plan: Plan, feed: dict[str, Any], scope: Scope) -> Any:
-        inputs, place = [], self.place
-        for name in plan.inputs:
-            if name in feed:
+    def _computed(self, plan: Plan, fetches: Any, feed: dict[str, Any], scope: Scope, as_arrays: bool) -> list[Any]:
+        if plan.bound[0] is not scope or scope._parent:
+            sources = [(name, None if name in feed else scope._initialized(name)) for name in plan.inputs]
+            plan.bound = scope, sources, [scope._tensor(name) for name in plan.stores]
+        (_, sources, stores), place = plan.bound, self.place
+        inputs, device = [], place._device
+        for name, tensor in sources:
+            if tensor is None:
                 inputs.append(_fed(plan.variables[name], feed[name], place))
                 continue
-            tensor = scope._initialized(name)
-            if tensor._value._device != place._device:
+            if tensor._value._device != device:
                 tensor._value = tensor._value._converted(NP, None, place)
             inputs.append((tensor._value, tensor._lod))
         checks: list[tuple[Any, ...]] = []
         previous = modes.place, modes.checks, _gradbook.is_recording()
         modes.place, modes.checks = place, checks
         try:
-            results = plan.run(inputs)
+            fetched, stored = plan.run(inputs)
         finally:
             modes.place, modes.checks, recording = previous
             _gradbook.set_recording(recording)
         for check in checks:
             verify_indices(*check)
-        return results
+        for at, tensor in enumerate(stores):
+            tensor._value, lod = stored[at]
+            tensor._lod = lod or []
+        return [_fetched(variable, fetched[at], as_arrays) for at, variable in enumerate(fetches)]
 
 
 class ParallelExecutor:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 
+import _gradbook
 from _arrays.engine import Any
 from _gradbook_unsupported import Subset, choice, missing_from
 
@@ -129,7 +130,19 @@ class Program(Subset):
         self._role = "forward"
         self.blocks = [Block(self, 0)]
         self.current_block_idx = 0
-        self.random_seed = 0
+        self._seed = 0
+
+    @property
+    def random_seed(self) -> int:
+        return self._seed
+
+    @random_seed.setter
+    def random_seed(self, seed: int) -> None:
+        if not isinstance(seed, int):
+            raise ValueError(f"random_seed must be an integer, not {type(seed).__name__}")
+        self._seed = seed
+        if seed and modes.eager:
+            _gradbook.seed(seed % 2**64)
 
     @property
     def num_blocks(self) -> int:
@@ -153,7 +166,7 @@ class Program(Subset):
     def clone(self, for_test: bool = False) -> Program:
         """With `for_test`, it has no gradients and no updates, and dropout and the norms do not train."""
         clone = Program()
-        clone.random_seed, clone._readers = self.random_seed, list(self._readers)
+        clone._seed, clone._readers = self._seed, list(self._readers)
         clone.blocks = [Block(clone, block.idx, block.parent_idx) for block in self.blocks]
         for old, new in zip(self.blocks, clone.blocks, strict=True):
             new.ops = [copy(op) for op in old.ops if not for_test or op.role == "forward"]

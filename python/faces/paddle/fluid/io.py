@@ -10,7 +10,19 @@ from _arrays.errors import BadValue
 from _arrays.saving import parse_file, write_file
 from _gradbook_unsupported import missing_from, reject
 
-from ..reader import batch, buffered, cache, chain, compose, firstn, map_readers, shuffle, xmap_readers  # noqa: F401
+from ..reader import (  # noqa: F401  # noqa: F401
+    ComposeNotAligned,
+    batch,
+    buffered,
+    cache,
+    chain,
+    compose,
+    firstn,
+    map_readers,
+    multiprocess_reader,
+    shuffle,
+    xmap_readers,
+)
 from ._files import programs, tensors
 from ._plan import needed_operators
 from ._values import from_host, modes

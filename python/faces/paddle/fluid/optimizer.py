@@ -13,7 +13,6 @@ from ._values import modes
 from ._variable import Variable, name_of
 from .backward import append_backward
 from .clip import GradientClipBase, append_gradient_clip_ops
-from .dygraph.base import no_grad
 from .dygraph.learning_rate_scheduler import LearningRateDecay
 from .framework import default_main_program, program_guard
 from .initializer import Constant
@@ -118,15 +117,25 @@ class Optimizer(Subset):
 
     def apply_gradients(self, params_grads: Any) -> list[Any]:
         """Clips, regularizes and updates."""
+        if modes.eager:
+            previous = modes.trace(False)
+            try:
+                self._apply(params_grads)
+            finally:
+                modes.trace(previous)
+            return []
         block = default_main_program().current_block()
-        with no_grad(), block.program._optimized_guard():
-            pairs = [(parameter, grad) for parameter, grad in params_grads if grad is not None and parameter.trainable]
-            pairs = append_regularization_ops((self._grad_clip or append_gradient_clip_ops)(pairs), self.regularization)
-            self._rate, first = self._next_rate(), len(block.ops)
-            for parameter, grad in pairs:
-                values, factor = [parameter, *self._states_of(parameter)], parameter.optimize_attr["learning_rate"]
-                _update(values, grad, self.type, self._rate, factor, self._settings_for(parameter), values)
-        return block.ops[first:]
+        with block.program._optimized_guard():
+            self._apply(params_grads)
+        return [op for op in block.ops if op.type == "update"]
+
+    def _apply(self, params_grads: Any) -> None:
+        pairs = [(parameter, grad) for parameter, grad in params_grads if grad is not None and parameter.trainable]
+        pairs = append_regularization_ops((self._grad_clip or append_gradient_clip_ops)(pairs), self.regularization)
+        self._rate = self._next_rate()
+        for parameter, grad in pairs:
+            values, factor = [parameter, *self._states_of(parameter)], parameter.optimize_attr["learning_rate"]
+            _update(values, grad, self.type, self._rate, factor, self._settings_for(parameter), values)
 
     def apply_optimize(self, loss: Any, startup_program: Any, params_grads: Any) -> list[Any]:
         if modes.eager:

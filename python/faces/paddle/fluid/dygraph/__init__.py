@@ -8,7 +8,7 @@ from importlib import import_module
 from _arrays.engine import Any
 from _gradbook_unsupported import missing
 
-_MODULES = ("base", "layers", "container", "nn", "_losses", "learning_rate_scheduler", "checkpoint")
+_MODULES = ("base", "layers", "container", "nn", "_losses", "learning_rate_scheduler", "checkpoint", "parallel")
 
 
 def __getattr__(name: str) -> Any:

@@ -118,8 +118,10 @@ class Layer:
         return [layer for _, layer in self.named_sublayers()] if include_sublayers else list(self._sub_layers.values())
 
     def clear_gradients(self) -> None:
-        for parameter in self.parameters():
+        for parameter in self._parameters.values():
             parameter.clear_gradient()
+        for layer in self._sub_layers.values():
+            layer.clear_gradients()
 
     def state_dict(
         self, destination: Any = None, include_sublayers: bool = True, structured_name_prefix: str = ""

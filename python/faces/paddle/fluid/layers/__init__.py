@@ -9,8 +9,8 @@ from _gradbook_unsupported import missing as _missing
 
 _MODULES = """
     ops tensor _arithmetic _reductions _shapes _indexing math_op_patch _random _windows _images nn _arrays sequence_lod
-    control_flow _recurrences _effects loss metric_op _crf _beams rnn _cells _decoders
-    detection learning_rate_scheduler io utils
+    control_flow _recurrences _effects loss metric_op _crf _beams rnn _sampled _cells _decoders
+    detection _matching distributions learning_rate_scheduler io utils
 """
 _PLUMBING = ("RankTable", "Recurrence")
 _public: dict[str, _Any] = {}

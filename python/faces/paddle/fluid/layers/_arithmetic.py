@@ -37,8 +37,11 @@ def _whole_quotient(x: Any, y: Any) -> Any:
 
 
 def _remainder(x: Any, y: Any) -> Any:
-    """Has the sign of the dividend."""
-    return x - _quotient(x, y) * y if isinstance(x, int) and isinstance(y, int) else ops.fmod(*together(x, y))
+    """That of integers has the sign of the dividend, and that of floats the divisor's."""
+    if isinstance(x, int) and isinstance(y, int):
+        return x - _quotient(x, y) * y
+    x, y = together(x, y)
+    return ops.remainder(x, y) if is_float(x) else ops.fmod(x, y)
 
 
 def _greater(x: Any, y: Any) -> Any:
