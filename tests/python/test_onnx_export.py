@@ -22,6 +22,11 @@ def recurrent(mode, **options):
     return sym.RNN(x, state=state, **cell, mode=mode, state_size=3, num_layers=2, state_outputs=True, **options)
 
 
+def attention(kind, *projections):
+    scores, mixed = (getattr(sym.contrib, f"interleaved_matmul_{kind}_{part}") for part in ("qk", "valatt"))
+    return mixed(projections[-1], sym.softmax(scores(*projections, heads=2)), heads=2)
+
+
 # The inputs' shapes, where None is open, and graphs on them.
 CASES = {
     "arithmetic": (
@@ -74,6 +79,7 @@ CASES = {
         ],
     ),
     "recurrent": (STEPS, [recurrent("lstm", bidirectional=True), recurrent("gru")]),
+    "attention": ([(None, None, 12)], [attention("selfatt", x), attention("encdec", sym.slice_axis(x, 2, 0, 6), x)]),
     "sequences": (
         [(3, None, 4), (None,)],
         [f(x, lengths, use_sequence_length=True) for f in (sym.SequenceMask, sym.SequenceReverse, sym.SequenceLast)],

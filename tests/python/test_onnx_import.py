@@ -1,5 +1,6 @@
 """Imported models train, split, save and fail as MXNet's own graphs do."""
 
+import copy
 import io
 import os
 import tempfile
@@ -52,7 +53,7 @@ def classifier():
 def expected(stored, tokens):
     average = stored["table"][tokens.asnumpy().astype(int)].mean(1)
     features = (average - stored["mean"]) / numpy.sqrt(stored["variance"] + 1e-5) * stored["gamma"] + stored["beta"]
-    return features, features @ stored["weight"].T
+    return features @ stored["weight"].T
 
 
 TOKENS, LABELS = nd.array([[0, 1, 2], [3, 4, 5], [2, 1, 1], [5, 5, 3]]), nd.array([0, 1, 0, 1])
@@ -69,7 +70,8 @@ class Import(unittest.TestCase):
             before = gradbook.stats()
             scores = block(tokens)
             self.assertEqual(gradbook.stats()["flushes"], before["flushes"])
-            self.assert_close(scores, expected(stored, tokens)[1])
+            self.assert_close(scores, expected(stored, tokens))
+        self.assert_close(copy.deepcopy(block)(TOKENS), expected(stored, TOKENS))
 
     def test_a_block_trains_and_its_files_load_again(self):
         file, stored = classifier()

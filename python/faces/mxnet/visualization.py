@@ -14,6 +14,14 @@ __getattr__ = missing_from(__name__)
 _TRAINED = ("weight", "bias", "gamma", "beta", "parameters")
 
 
+def _weights(node: Any) -> list[Any]:
+    if node.op == "_onnx":
+        # An imported model's parameters are its variables that have a shape.
+        trained = (entry for at, entry in enumerate(node.inputs) if at not in node.operator.auxiliary)
+        return [entry for entry in trained if "__shape__" in entry[0].attrs]
+    return [entry for role, entry in zip(node.input_names(), node.inputs, strict=True) if role in _TRAINED]
+
+
 def print_summary(
     symbol: Any, shape: Any = None, line_length: int = 120, positions: Any = (0.44, 0.64, 0.74, 1)
 ) -> None:
@@ -33,7 +41,7 @@ def print_summary(
     print("=" * line_length)
     shown = {node: None for node in nodes if node.operator or node is nodes[0]}
     for node in shown:
-        weights = [entry for role, entry in zip(node.input_names(), node.inputs, strict=True) if role in _TRAINED]
+        weights = _weights(node)
         count = sum(math.prod(found.required(entry)) for entry in weights) if found else 0
         first, *others = [source.name for source, _ in node.inputs if source in shown] or [""]
         print_row(

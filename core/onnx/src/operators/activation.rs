@@ -18,9 +18,12 @@ pub const OPERATORS: &[Operator] = &[
     one("ThresholdedRelu", "alpha", |call| by_attributes("ThresholdedRelu", call)),
     one("HardSigmoid", "alpha beta", |call| by_attributes("HardSigmoid", call)),
     one("Elu", "alpha", |call| by_attributes("Elu", call)),
-    one("Celu", "alpha", |call| ops::elu(&call.tensor(0)?.div(call.float("alpha", 1.0))?, 1.0)?.mul(call.float("alpha", 1.0))),
+    one("Celu", "alpha", |call| {
+        ops::elu(&call.tensor(0)?.div(call.float("alpha", 1.0))?, 1.0)?.mul(call.float("alpha", 1.0))
+    }),
     one("Selu", "alpha gamma", |call| {
-        ops::elu(&call.tensor(0)?, call.float("alpha", 1.673_263_192_176_819))?.mul(call.float("gamma", 1.050_701_022_148_132))
+        ops::elu(&call.tensor(0)?, call.float("alpha", 1.673_263_192_176_819))?
+            .mul(call.float("gamma", 1.050_701_022_148_132))
     }),
     one("PRelu", "", |call| {
         let (x, slope) = (call.tensor(0)?, call.tensor(1)?);

@@ -40,7 +40,9 @@ pub const OPERATORS: &[Operator] = &[
     folding("Where", "", choose),
     folding("Clip", "min max", clip).set_by(&[1, 2]),
     // The other attributes are for 8-bit floats, which are refused.
-    folding("Cast", "to saturate round_mode", |call| call.value(0)?.cast(dtype_of_code(needed(call.optional_int("to"), "to")?)?)),
+    folding("Cast", "to saturate round_mode", |call| {
+        call.value(0)?.cast(dtype_of_code(needed(call.optional_int("to"), "to")?)?)
+    }),
     folding("CastLike", "saturate round_mode", |call| call.value(0)?.cast(call.value(1)?.dtype())),
     one("BitCast", "to", |call| {
         let x = call.tensor(0)?;
@@ -127,10 +129,16 @@ fn aligned(call: &Call, at: usize) -> Result<Value> {
 
 /// Folds any number of inputs from the left.
 fn combine(call: &Call, on_device: Binary, twin: Twin) -> Result<Value> {
-    (1..call.inputs.len()).try_fold(call.value(0)?.clone(), |a, at| paired(call, &a, &aligned(call, at)?, on_device, twin))
+    (1..call.inputs.len())
+        .try_fold(call.value(0)?.clone(), |a, at| paired(call, &a, &aligned(call, at)?, on_device, twin))
 }
 
-fn map(call: &Call, on_device: fn(&Tensor) -> Result<Tensor>, ints: fn(i64) -> i64, floats: fn(f64) -> f64) -> Result<Value> {
+fn map(
+    call: &Call,
+    on_device: fn(&Tensor) -> Result<Tensor>,
+    ints: fn(i64) -> i64,
+    floats: fn(f64) -> f64,
+) -> Result<Value> {
     let x = call.value(0)?;
     let element = |given: &[Scalar]| match given[0] {
         Scalar::Float(number) => Scalar::Float(floats(number)),
@@ -148,7 +156,8 @@ fn modulo(call: &Call) -> Result<Value> {
     if call.flag("fmod") {
         return combine(call, ops::fmod, Twin::Numbers(|a, b| a.checked_rem(b).unwrap_or(0), |a, b| a % b));
     }
-    let ints = |a: i64, b| a.checked_rem(b).map_or(0, |rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest });
+    let ints =
+        |a: i64, b| a.checked_rem(b).map_or(0, |rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest });
     let floats = |a: f64, b: f64| match a % b {
         0.0 => 0f64.copysign(b),
         rest if (rest < 0.0) != (b < 0.0) => rest + b,
@@ -167,8 +176,10 @@ fn power(call: &Call) -> Result<Value> {
         _ => {}
     }
     let dtype = if base.dtype().is_integer() && exponent.dtype().is_float() { DType::F64 } else { base.dtype() };
-    let ints = |a: i64, b: i64| u32::try_from(b).map_or_else(|_| (a as f64).powf(b as f64) as i64, |b| a.wrapping_pow(b));
-    paired(call, &base.cast(dtype)?, &exponent.cast(dtype)?, ops::power, Twin::Numbers(ints, f64::powf))?.cast(base.dtype())
+    let ints =
+        |a: i64, b: i64| u32::try_from(b).map_or_else(|_| (a as f64).powf(b as f64) as i64, |b| a.wrapping_pow(b));
+    paired(call, &base.cast(dtype)?, &exponent.cast(dtype)?, ops::power, Twin::Numbers(ints, f64::powf))?
+        .cast(base.dtype())
 }
 
 fn choose(call: &Call) -> Result<Value> {

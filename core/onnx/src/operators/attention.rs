@@ -48,7 +48,11 @@ fn score_bias(call: &Call, scores: &Tensor, past: i64) -> Result<Option<Tensor>>
     let zero = scores.scalar(Scalar::Int(0), scores.dtype());
     let mut bias = match call.optional_tensor(3)? {
         Some(mask) => {
-            let mask = if mask.dtype() == DType::Bool { zero.or_else(&mask, f64::NEG_INFINITY)? } else { mask.cast(scores.dtype())? };
+            let mask = if mask.dtype() == DType::Bool {
+                zero.or_else(&mask, f64::NEG_INFINITY)?
+            } else {
+                mask.cast(scores.dtype())?
+            };
             let missing = keys - mask.sizes().last().unwrap_or(&keys);
             Some(mask.bordered(&[0], &[missing.max(0)], "constant", Scalar::Float(f64::NEG_INFINITY))?)
         }
@@ -56,8 +60,10 @@ fn score_bias(call: &Call, scores: &Tensor, past: i64) -> Result<Option<Tensor>>
     };
     let lengths = call.optional_tensor(6)?.map(|lengths| lengths.trailed(3)).transpose()?;
     let (query, key) = (counting(queries, 1, call.device())?, counting(keys, 0, call.device())?);
-    let ahead = key.sub(lengths.as_ref().map_or_else(|| query.add(past as f64), |all| all.sub(queries as f64)?.add(&query))?)?;
-    let (left, right) = (call.int("left_window_size", -1), if call.flag("is_causal") { 0 } else { call.int("right_window_size", -1) });
+    let ahead =
+        key.sub(lengths.as_ref().map_or_else(|| query.add(past as f64), |all| all.sub(queries as f64)?.add(&query))?)?;
+    let (left, right) =
+        (call.int("left_window_size", -1), if call.flag("is_causal") { 0 } else { call.int("right_window_size", -1) });
     let rules = [
         (right >= 0).then(|| ahead.le(right as f64)),
         (left >= 0).then(|| ahead.ge(-left as f64)),
@@ -138,7 +144,8 @@ fn rotary(call: &Call) -> Result<Tensor> {
     let turned = Some(call.int("rotary_embedding_dim", 0)).filter(|&turned| turned > 0).unwrap_or(width);
     let table = |at: usize| {
         let all = call.tensor(at)?;
-        let own = call.optional_tensor(3)?.map_or(Ok(all.clone()), |positions| ops::take(&all, &positions, 0, "clip"))?;
+        let own =
+            call.optional_tensor(3)?.map_or(Ok(all.clone()), |positions| ops::take(&all, &positions, 0, "clip"))?;
         own.shaped(&[-1, 1, steps, turned / 2])
     };
     let (cos, sin, is_interleaved) = (table(1)?, table(2)?, call.flag("interleaved"));

@@ -64,7 +64,9 @@ impl Turns {
             }
             // With no turn, nothing tells their shape.
             let empty = || Tensor::full(Scalar::Int(0), DType::F32, &[0], call.device());
-            self.carried.push(if list.is_empty() { empty()? } else { ops::stack(&list, nth(call, "scan_output_axes", at))? }.into());
+            self.carried.push(
+                if list.is_empty() { empty()? } else { ops::stack(&list, nth(call, "scan_output_axes", at))? }.into(),
+            );
         }
         Ok(self.carried)
     }
@@ -96,11 +98,19 @@ fn scan(call: &Call) -> Result<Vec<Value>> {
     for (at, input) in states.split_off(first).iter().enumerate() {
         let axis = shape::axis("scan_input_axes", nth(call, "scan_input_axes", at), input.rank())?;
         let (steps, count) = (input.tensor(call.device())?.moved(axis, 0)?, input.sizes()[axis]);
-        scanned.push(if nth(call, "scan_input_directions", at) == 0 { steps } else { steps.cut(0, Span::backwards(count))? });
+        scanned.push(if nth(call, "scan_input_directions", at) == 0 {
+            steps
+        } else {
+            steps.cut(0, Span::backwards(count))?
+        });
     }
     let mut turns = Turns::new(call, states)?;
     for step in 0..scanned.iter().map(|steps| steps.sizes()[0]).max().unwrap_or(0) {
-        turns.turn(call, &[], &scanned.iter().map(|steps| Ok(steps.at(0, step)?.into())).collect::<Result<Vec<_>>>()?)?;
+        turns.turn(
+            call,
+            &[],
+            &scanned.iter().map(|steps| Ok(steps.at(0, step)?.into())).collect::<Result<Vec<_>>>()?,
+        )?;
     }
     turns.finish(call)
 }

@@ -9,7 +9,8 @@ use gradbook_core::{DType, Result, Scalar, Tensor, ensure, ops};
 pub const OPERATORS: &[Operator] = &[
     folding("Constant", "value value_float value_floats value_int value_ints", constant),
     folding("ConstantOfShape", "value", |call| {
-        let value = if call.attribute("value").is_some() { constant(call)? } else { Value::scalar(Scalar::Int(0), DType::F32) };
+        let value =
+            if call.attribute("value").is_some() { constant(call)? } else { Value::scalar(Scalar::Int(0), DType::F32) };
         value.shaped(&[])?.expanded(&call.needed_list(0, "shape")?, call.device())
     })
     .set_by(&[0]),
@@ -33,7 +34,8 @@ pub const OPERATORS: &[Operator] = &[
         let [batch, classes] = logits.exactly()?;
         // The greatest of the logits plus Gumbel noise is a draw from their softmax.
         let noise = unit(&logits, &[batch, call.int("sample_size", 1), classes])?.log()?.neg()?.log()?;
-        ops::argmax(&logits.shaped(&[batch, 1, classes])?.sub(noise)?, Some(2), false)?.cast(call.dtype("dtype", DType::I32)?)
+        ops::argmax(&logits.shaped(&[batch, 1, classes])?.sub(noise)?, Some(2), false)?
+            .cast(call.dtype("dtype", DType::I32)?)
     }),
 ];
 
@@ -49,7 +51,8 @@ fn constant(call: &Call) -> Result<Value> {
 }
 
 fn range(call: &Call) -> Result<Value> {
-    let (start, step, dtype) = (call.needed_number(0, "start")?, call.needed_number(2, "delta")?, call.value(0)?.dtype());
+    let (start, step, dtype) =
+        (call.needed_number(0, "start")?, call.needed_number(2, "delta")?, call.value(0)?.dtype());
     ensure!(step.to_f64() != 0.0, Value, "delta cannot be 0");
     let count = ((call.needed_number(1, "limit")?.to_f64() - start.to_f64()) / step.to_f64()).ceil().max(0.0) as i64;
     if count > KNOWN_LIMIT as i64 {
@@ -63,7 +66,8 @@ fn range(call: &Call) -> Result<Value> {
 }
 
 fn one_hot(call: &Call) -> Result<Tensor> {
-    let (indices, depth, values) = (call.tensor(0)?.cast(DType::I64)?, call.needed_number(1, "depth")?.to_i64(), call.tensor(2)?);
+    let (indices, depth, values) =
+        (call.tensor(0)?.cast(DType::I64)?, call.needed_number(1, "depth")?.to_i64(), call.tensor(2)?);
     let indices = indices.add(depth as f64)?.or_else(&indices.lt(0.0)?, &indices)?;
     let hits = ops::one_hot(&indices, depth, Scalar::Bool(true), Scalar::Bool(false), DType::Bool)?;
     values.at(0, 1)?.or_else(&hits.moved(indices.rank(), call.axis(-1, hits.rank())?)?, values.at(0, 0)?)

@@ -1,5 +1,24 @@
 //! What each of ONNX's operators means, in the core's operators. One entry serves every version of an operator.
 
+mod activation;
+mod arithmetic;
+mod attention;
+mod control;
+mod convolution;
+mod creation;
+mod indexing;
+mod loss;
+mod norm;
+mod pooling;
+mod product;
+mod quantization;
+mod recurrent;
+mod reduction;
+mod resize;
+mod sampling;
+mod selection;
+mod shapes;
+mod signal;
 mod window;
 
 use crate::call::Call;
@@ -64,37 +83,30 @@ impl Operator {
     }
 }
 
-macro_rules! families {
-    ($($family:ident),*) => {
-        $(mod $family;)*
-
-        fn all() -> impl Iterator<Item = &'static Operator> {
-            [$($family::OPERATORS),*].into_iter().flatten()
-        }
-    };
+fn all() -> impl Iterator<Item = &'static Operator> {
+    const FAMILIES: &[&[Operator]] = &[
+        shapes::OPERATORS,
+        arithmetic::OPERATORS,
+        activation::OPERATORS,
+        attention::OPERATORS,
+        control::OPERATORS,
+        convolution::OPERATORS,
+        creation::OPERATORS,
+        indexing::OPERATORS,
+        loss::OPERATORS,
+        norm::OPERATORS,
+        pooling::OPERATORS,
+        product::OPERATORS,
+        quantization::OPERATORS,
+        recurrent::OPERATORS,
+        reduction::OPERATORS,
+        resize::OPERATORS,
+        sampling::OPERATORS,
+        selection::OPERATORS,
+        signal::OPERATORS,
+    ];
+    FAMILIES.iter().copied().flatten()
 }
-
-families!(
-    shapes,
-    arithmetic,
-    activation,
-    attention,
-    control,
-    convolution,
-    creation,
-    indexing,
-    loss,
-    norm,
-    pooling,
-    product,
-    quantization,
-    recurrent,
-    reduction,
-    resize,
-    sampling,
-    selection,
-    signal
-);
 
 pub fn find(node: &Node) -> Option<&'static Operator> {
     all().find(|operator| operator.name == node.op_type).filter(|_| is_standard(&node.domain))

@@ -19,7 +19,8 @@ pub const OPERATORS: &[Operator] = &[
     one("LpNormalization", "axis p", |call| {
         let (x, axes, order) = (call.tensor(0)?, [call.int("axis", -1)], call.int("p", 2));
         ensure!(matches!(order, 1 | 2), Unsupported, "p must be 1 or 2, not {order}");
-        let norm = if order == 1 { ops::sum(&x.abs()?, Some(&axes), true)? } else { ops::l2_norm(&x, Some(&axes), true)? };
+        let norm =
+            if order == 1 { ops::sum(&x.abs()?, Some(&axes), true)? } else { ops::l2_norm(&x, Some(&axes), true)? };
         x.div(norm.full_like(1.0).or_else(&norm.equal(0.0)?, &norm)?)
     }),
     one("MeanVarianceNormalization", "axes epsilon", |call| {
@@ -53,9 +54,13 @@ fn batch_norm(call: &Call) -> Result<Vec<Tensor>> {
         let y = ops::batch_norm_inference(&x, &gamma, &beta, &mean, &variance, 1, epsilon(call))?;
         return Ok(vec![y.shaped(&given.sizes())?, mean, variance]);
     }
-    let mut results = ops::batch_norm(&x, &gamma, &beta, &mean, &variance, 1, epsilon(call), call.float("momentum", 0.9))?;
+    let mut results =
+        ops::batch_norm(&x, &gamma, &beta, &mean, &variance, 1, epsilon(call), call.float("momentum", 0.9))?;
     if call.run.training {
-        call.run.updates.borrow_mut().extend(call.step.inputs[3..].iter().flatten().copied().zip(results[1..].to_vec()));
+        call.run
+            .updates
+            .borrow_mut()
+            .extend(call.step.inputs[3..].iter().flatten().copied().zip(results[1..].to_vec()));
     }
     results[0] = results[0].shaped(&given.sizes())?;
     Ok(results)
@@ -68,7 +73,9 @@ fn layer_norm(call: &Call) -> Result<Vec<Tensor>> {
     let width = product(&sizes[axis..]);
     let lines = wide.shaped(&[&sizes[..axis], &[width]].concat())?;
     let normalized = |scale: &Tensor, bias: &Tensor| {
-        ops::layer_norm(&lines, &scale.shaped(&[width])?, &bias.shaped(&[width])?, -1, epsilon(call))?.cast(x.dtype())?.shaped(&sizes)
+        ops::layer_norm(&lines, &scale.shaped(&[width])?, &bias.shaped(&[width])?, -1, epsilon(call))?
+            .cast(x.dtype())?
+            .shaped(&sizes)
     };
     let mut results = vec![if scale.shape() == &x.shape()[axis..] && bias.shape() == scale.shape() {
         normalized(&scale, &bias)?

@@ -39,7 +39,10 @@ impl Pooling {
             let (size, whole) = (sizes[axis], window.count(axis, sizes[axis]));
             let has_rest = whole == 0 || window.covered(axis, whole) < size + window.before[axis] + window.after[axis];
             // A last window may hang over the edge, but must start before the padding.
-            whole + i64::from(call.flag("ceil_mode") && has_rest && whole * window.strides[axis] < size + window.before[axis])
+            whole
+                + i64::from(
+                    call.flag("ceil_mode") && has_rest && whole * window.strides[axis] < size + window.before[axis],
+                )
         };
         Ok(Self { counts: (0..sizes.len()).map(count).collect(), window, sizes })
     }
@@ -53,7 +56,11 @@ impl Pooling {
             let count = |axis: usize| (room(axis) + if ceil { strides[axis] - 1 } else { 0 }) / strides[axis] + 1;
             is_plain && (0..self.sizes.len()).all(|axis| room(axis) >= 0 && count(axis) == self.counts[axis])
         };
-        [false, true].into_iter().find(agrees).map(|ceil| ops::pooling(x, kind, kernel, strides, before, ceil)).transpose()
+        [false, true]
+            .into_iter()
+            .find(agrees)
+            .map(|ceil| ops::pooling(x, kind, kernel, strides, before, ceil))
+            .transpose()
     }
 
     /// Padded for all windows, also one that hangs over.
@@ -64,7 +71,11 @@ impl Pooling {
     }
 
     /// Combines the taps of padded tensors, one axis at a time from the last, so that earlier taps come first.
-    fn slide(&self, mut tensors: Vec<Tensor>, combine: fn(&[Tensor], &[Tensor]) -> Result<Vec<Tensor>>) -> Result<Vec<Tensor>> {
+    fn slide(
+        &self,
+        mut tensors: Vec<Tensor>,
+        combine: fn(&[Tensor], &[Tensor]) -> Result<Vec<Tensor>>,
+    ) -> Result<Vec<Tensor>> {
         for (axis, &count) in self.counts.iter().enumerate().rev() {
             let tap = |tap| tensors.iter().map(|x| self.window.tap(x, axis, tap, count)).collect::<Result<Vec<_>>>();
             tensors = (1..self.window.kernel[axis]).try_fold(tap(0)?, |so_far, next| combine(&so_far, &tap(next)?))?;
@@ -93,7 +104,8 @@ fn max_pool(call: &Call) -> Result<Vec<Tensor>> {
     if call.flag("storage_order") {
         order[2..].reverse();
     }
-    let positions = counting(x.len() as i64, 0, call.device())?.shaped(&x.permuted(&order)?.sizes())?.permuted(&order)?;
+    let positions =
+        counting(x.len() as i64, 0, call.device())?.shaped(&x.permuted(&order)?.sizes())?.permuted(&order)?;
     let values = pooling.padded(&x.cast(x.dtype().max(DType::F32))?, Scalar::Float(f64::NEG_INFINITY))?;
     let mut results = pooling.slide(vec![values, pooling.padded(&positions, Scalar::Int(-1))?], |a, b| {
         let is_later = ops::logical_or(&b[0].gt(&a[0])?, &a[1].lt(0.0)?)?;
@@ -107,8 +119,10 @@ fn average_pool(call: &Call) -> Result<Tensor> {
     let x = call.tensor(0)?;
     let pooling = Pooling::of(call, &x)?;
     let Pooling { window, sizes, counts } = &pooling;
-    let counts_padding = call.flag("count_include_pad") && window.before.iter().chain(&window.after).any(|&width| width > 0);
-    let is_whole = window.before == window.after && (0..sizes.len()).all(|axis| counts[axis] == window.count(axis, sizes[axis]));
+    let counts_padding =
+        call.flag("count_include_pad") && window.before.iter().chain(&window.after).any(|&width| width > 0);
+    let is_whole =
+        window.before == window.after && (0..sizes.len()).all(|axis| counts[axis] == window.count(axis, sizes[axis]));
     if (is_whole || !counts_padding)
         && let Some(y) = pooling.by_routine(&x, if counts_padding { "average_with_padding" } else { "average" })?
     {

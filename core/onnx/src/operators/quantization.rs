@@ -8,7 +8,8 @@ use gradbook_core::{DType, Result, Tensor, bail, ops};
 
 pub const OPERATORS: &[Operator] = &[
     one("QuantizeLinear", "axis block_size output_dtype precision saturate", |call| {
-        let (x, dtype) = (call.tensor(0)?, call.optional(2).map_or(call.dtype("output_dtype", DType::U8), |zero| Ok(zero.dtype()))?);
+        let (x, dtype) =
+            (call.tensor(0)?, call.optional(2).map_or(call.dtype("output_dtype", DType::U8), |zero| Ok(zero.dtype()))?);
         let (scale, zero) = (spread(call, 1, &x)?, spread(call, 2, &x)?);
         let precision = call.dtype("precision", scale.dtype())?;
         quantized(&x.cast(precision)?.div(scale.cast(precision)?)?, &zero, dtype)

@@ -63,7 +63,11 @@ fn gru(cell: &Cell, input: &Tensor, states: &[Tensor]) -> Result<Vec<Tensor>> {
     let (state, is_reset_late) = (&states[0], cell.call.flag("linear_before_reset"));
     let own = cell.weighted(state, 0, 2 + i64::from(is_reset_late))?;
     let gate = |at| cell.activate(0, &cell.gates(input, 1, at, 1)?.add(cell.gates(&own, 1, at, 1)?)?);
-    let recalled = if is_reset_late { cell.gates(&own, 1, 2, 1)?.mul(gate(1)?)? } else { cell.weighted(&state.mul(gate(1)?)?, 2, 1)? };
+    let recalled = if is_reset_late {
+        cell.gates(&own, 1, 2, 1)?.mul(gate(1)?)?
+    } else {
+        cell.weighted(&state.mul(gate(1)?)?, 2, 1)?
+    };
     let candidate = cell.activate(1, &cell.gates(input, 1, 2, 1)?.add(recalled)?)?;
     Ok(vec![state.sub(&candidate)?.mul(gate(0)?)?.add(candidate)?])
 }
@@ -73,7 +77,10 @@ fn lstm(cell: &Cell, input: &Tensor, states: &[Tensor]) -> Result<Vec<Tensor>> {
     let sums = input.add(cell.weighted(&states[0], 0, 4)?)?;
     let gate = |at, memory: &Tensor| {
         let sum = cell.gates(&sums, 1, at, 1)?;
-        cell.activate(0, &cell.peepholes.as_ref().map_or(Ok(sum.clone()), |all| sum.add(memory.mul(cell.gates(all, 0, at, 1)?)?))?)
+        cell.activate(
+            0,
+            &cell.peepholes.as_ref().map_or(Ok(sum.clone()), |all| sum.add(memory.mul(cell.gates(all, 0, at, 1)?)?))?,
+        )
     };
     let admitted = gate(0, &states[1])?;
     let kept = if cell.call.flag("input_forget") { admitted.sub_from(1.0)? } else { gate(2, &states[1])? };
@@ -86,8 +93,8 @@ fn activations<'a>(call: &'a Call, defaults: &[&'a str], directions: usize) -> R
     let stated: Vec<&str> = call.texts("activations").iter().map(String::as_str).collect();
     let names = if stated.is_empty() { defaults.repeat(directions) } else { stated };
     ensure!(names.len() >= defaults.len() * directions, Value, "it needs {} activations", defaults.len() * directions);
-    let [mut alphas, mut betas] =
-        ["activation_alpha", "activation_beta"].map(|name| call.numbers(name).unwrap_or_default().iter().map(|x| x.to_f64()));
+    let [mut alphas, mut betas] = ["activation_alpha", "activation_beta"]
+        .map(|name| call.numbers(name).unwrap_or_default().iter().map(|x| x.to_f64()));
     let with_parameters = |name| match name {
         "Affine" | "HardSigmoid" | "ScaledTanh" => (name, alphas.next(), betas.next()),
         "Elu" | "LeakyRelu" | "ThresholdedRelu" => (name, alphas.next(), None),
@@ -97,7 +104,13 @@ fn activations<'a>(call: &'a Call, defaults: &[&'a str], directions: usize) -> R
 }
 
 /// Runs one direction forwards over `[time, batch, features]`, and gives the outputs and then the last states.
-fn unroll(cell: &Cell, rule: Rule, inputs: &Tensor, mut states: Vec<Tensor>, lengths: Option<&Tensor>) -> Result<Vec<Tensor>> {
+fn unroll(
+    cell: &Cell,
+    rule: Rule,
+    inputs: &Tensor,
+    mut states: Vec<Tensor>,
+    lengths: Option<&Tensor>,
+) -> Result<Vec<Tensor>> {
     let ([time, _, _], mut outputs) = (inputs.exactly()?, Vec::new());
     spend_turns(cell.call, time)?;
     for step in 0..time {
@@ -116,7 +129,8 @@ fn unroll(cell: &Cell, rule: Rule, inputs: &Tensor, mut states: Vec<Tensor>, len
 
 fn layer(call: &Call, defaults: &[&str], state_count: usize, rule: Rule) -> Result<Vec<Tensor>> {
     let batch_axis = usize::from(!call.flag("layout"));
-    let (x, lengths, state_weights) = (call.tensor(0)?.moved(batch_axis, 1)?, call.optional_tensor(4)?, call.tensor(2)?);
+    let (x, lengths, state_weights) =
+        (call.tensor(0)?.moved(batch_axis, 1)?, call.optional_tensor(4)?, call.tensor(2)?);
     let ([_, batch, _], [_, rows, width]) = (x.exactly()?, state_weights.exactly()?);
     ensure!(call.int("hidden_size", width) == width, Value, "hidden_size is not its weights'");
     let directions: &[bool] = match call.choice("direction", &["forward", "reverse", "bidirectional"])? {
@@ -128,15 +142,24 @@ fn layer(call: &Call, defaults: &[&str], state_count: usize, rule: Rule) -> Resu
     for ((at, &is_backwards), activations) in (0..).zip(directions).zip(activations.chunks(defaults.len())) {
         let own = |input| call.optional_tensor(input)?.map(|all| all.at(0, at)).transpose();
         let bias = |half: i64| own(3)?.map(|both| both.cut(0, Span::run(half * rows, rows))).transpose();
-        let cell = Cell { call, activations, width, state_weight: state_weights.at(0, at)?, state_bias: bias(1)?, peepholes: own(7)? };
+        let cell = Cell {
+            call,
+            activations,
+            width,
+            state_weight: state_weights.at(0, at)?,
+            state_bias: bias(1)?,
+            peepholes: own(7)?,
+        };
         let first = |input| match call.optional_tensor(input)? {
             Some(all) => all.at(1 - batch_axis, at),
             None => ops::full(&[batch, width], Scalar::Int(0), x.dtype(), call.device()),
         };
-        let ordered = |x: &Tensor| if is_backwards { ops::sequence_reverse(x, lengths.as_ref()) } else { Ok(x.clone()) };
+        let ordered =
+            |x: &Tensor| if is_backwards { ops::sequence_reverse(x, lengths.as_ref()) } else { Ok(x.clone()) };
         // The input's part of all steps is one product.
         let inputs = ops::dense(&ordered(&x)?, &call.tensor(1)?.at(0, at)?, bias(0)?.as_ref(), false)?;
-        let mut run = unroll(&cell, rule, &inputs, (5..5 + state_count).map(first).collect::<Result<_>>()?, lengths.as_ref())?;
+        let mut run =
+            unroll(&cell, rule, &inputs, (5..5 + state_count).map(first).collect::<Result<_>>()?, lengths.as_ref())?;
         run[0] = ordered(&run[0])?;
         runs.push(run);
     }

@@ -14,7 +14,9 @@ pub const OPERATORS: &[Operator] = &[
     folding("ReduceSum", AXES, |call| fold(call, ops::sum, Twin::Numbers(i64::wrapping_add, |a, b| a + b))),
     folding("ReduceProd", AXES, |call| fold(call, ops::prod, Twin::Numbers(i64::wrapping_mul, |a, b| a * b))),
     folding("ReduceMax", AXES, |call| fold(call, greatest, GREATER)),
-    folding("ReduceMin", AXES, |call| fold(call, |x, axes, keep| extreme(x, axes, keep, ops::min, f64::INFINITY), LESSER)),
+    folding("ReduceMin", AXES, |call| {
+        fold(call, |x, axes, keep| extreme(x, axes, keep, ops::min, f64::INFINITY), LESSER)
+    }),
     one("ReduceMean", AXES, |call| reduce(call, mean)),
     one("ReduceL1", AXES, |call| reduce(call, |x, axes, keep| ops::sum(&x.abs()?, axes, keep))),
     one("ReduceL2", AXES, |call| reduce(call, |x, axes, keep| in_floats(x, &|x| ops::l2_norm(x, axes, keep)))),
@@ -32,7 +34,8 @@ type Reduction = fn(&Tensor, Option<&[i64]>, bool) -> Result<Tensor>;
 
 /// `None` is every axis.
 fn chosen_axes(call: &Call) -> Result<Option<Vec<i64>>> {
-    Ok(Some(call.listed(1, "axes")?.unwrap_or_default()).filter(|axes| !axes.is_empty() || call.flag("noop_with_empty_axes")))
+    Ok(Some(call.listed(1, "axes")?.unwrap_or_default())
+        .filter(|axes| !axes.is_empty() || call.flag("noop_with_empty_axes")))
 }
 
 fn reduce(call: &Call, reduction: Reduction) -> Result<Tensor> {
@@ -42,15 +45,18 @@ fn reduce(call: &Call, reduction: Reduction) -> Result<Tensor> {
 /// A known list is reduced on the host.
 fn fold(call: &Call, reduction: Reduction, twin: Twin) -> Result<Value> {
     let x = call.value(0)?;
-    let is_list = x.rank() == 1 && x.dtype() != DType::U64 && matches!(chosen_axes(call)?.as_deref(), None | Some([0 | -1]));
-    match x.as_known().filter(|_| is_list).and_then(|known| known.elements.iter().copied().reduce(|a, b| twin.of(a, b))) {
+    let is_list =
+        x.rank() == 1 && x.dtype() != DType::U64 && matches!(chosen_axes(call)?.as_deref(), None | Some([0 | -1]));
+    match x.as_known().filter(|_| is_list).and_then(|known| known.elements.iter().copied().reduce(|a, b| twin.of(a, b)))
+    {
         Some(total) => Ok(Value::known(vec![total], x.dtype(), if call.int("keepdims", 1) != 0 { &[1] } else { &[] })),
         None => Ok(reduce(call, reduction)?.into()),
     }
 }
 
 fn in_floats(x: &Tensor, work: &dyn Fn(&Tensor) -> Result<Tensor>) -> Result<Tensor> {
-    if x.dtype().is_float() { work(&x.cast(x.dtype().max(DType::F32))?)? } else { work(&x.cast(DType::F64)?)? }.cast(x.dtype())
+    if x.dtype().is_float() { work(&x.cast(x.dtype().max(DType::F32))?)? } else { work(&x.cast(DType::F64)?)? }
+        .cast(x.dtype())
 }
 
 fn mean(x: &Tensor, axes: Option<&[i64]>, keep: bool) -> Result<Tensor> {
@@ -111,7 +117,8 @@ fn running_log_sum(call: &Call) -> Result<Tensor> {
     let axis = call.axis(0, x.rank())?;
     let size = x.sizes()[axis];
     for span in (0..62).map(|power| 1 << power).take_while(|&span| span < size) {
-        let later = ops::logaddexp(&x.cut(axis, Span::run(0, size - span))?, &x.cut(axis, Span::run(span, size - span))?)?;
+        let later =
+            ops::logaddexp(&x.cut(axis, Span::run(0, size - span))?, &x.cut(axis, Span::run(span, size - span))?)?;
         x = ops::concatenate(&[x.cut(axis, Span::run(0, span))?, later], axis as i64)?;
     }
     Ok(x)

@@ -10,8 +10,15 @@ use gradbook_core::{DType, Result, Scalar, Tensor, ensure, ops};
 const MAX_SIZE: f64 = (1 << 20) as f64;
 const MAX_WEIGHTS: i64 = 1 << 24;
 
-const PLACEMENTS: &[&str] =
-    &["half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_half_pixel_for_nn", "tf_crop_and_resize"];
+const PLACEMENTS: &[&str] = &[
+    "half_pixel",
+    "half_pixel_symmetric",
+    "pytorch_half_pixel",
+    "align_corners",
+    "asymmetric",
+    "tf_half_pixel_for_nn",
+    "tf_crop_and_resize",
+];
 
 pub const OPERATORS: &[Operator] = &[
     one(
@@ -73,36 +80,50 @@ impl Axis {
     fn filtered(&self, call: &Call, x: &Tensor, sources: &[f64], is_cubic: bool) -> Result<Tensor> {
         let squeeze = if call.flag("antialias") { self.scale.min(1.0) } else { 1.0 };
         let radius = (if is_cubic { 2.0 } else { 1.0 } / squeeze).ceil() as i64;
-        ensure!(radius.saturating_mul(self.new) <= MAX_WEIGHTS, Value, "it cannot filter {} positions into {}", self.old, self.new);
+        ensure!(
+            radius.saturating_mul(self.new) <= MAX_WEIGHTS,
+            Value,
+            "it cannot filter {} positions into {}",
+            self.old,
+            self.new
+        );
         let (pieces, leaves_out) = (cubic_pieces(call.float("cubic_coeff_a", -0.75)), call.flag("exclude_outside"));
         let position = |source: f64, tap: i64| (source.floor() as i64).saturating_add(tap);
         let weight = |source: f64, tap: i64| match (position(source, tap) as f64 - source).abs() * squeeze {
             _ if leaves_out && !(0..self.old).contains(&position(source, tap)) => 0.0,
             distance if !is_cubic => (1.0 - distance).max(0.0),
-            distance => pieces.get(distance as usize).map_or(0.0, |piece| piece.iter().fold(0.0, |sum, c| sum * distance + c)),
+            distance => {
+                pieces.get(distance as usize).map_or(0.0, |piece| piece.iter().fold(0.0, |sum, c| sum * distance + c))
+            }
         };
-        let totals: Vec<f64> = sources.iter().map(|&source| (1 - radius..=radius).map(|tap| weight(source, tap)).sum()).collect();
+        let totals: Vec<f64> =
+            sources.iter().map(|&source| (1 - radius..=radius).map(|tap| weight(source, tap)).sum()).collect();
         let term = |tap: i64| {
-            let shares = sources.iter().zip(&totals).map(|(&source, &total)| if total == 0.0 { 0.0 } else { weight(source, tap) / total });
+            let shares = sources
+                .iter()
+                .zip(&totals)
+                .map(|(&source, &total)| if total == 0.0 { 0.0 } else { weight(source, tap) / total });
             self.read(x, sources.iter().map(|&source| position(source, tap)))?.mul(self.along(x, shares, x.dtype())?)
         };
         (1 - radius..radius).try_fold(term(radius)?, |sum, tap| sum.add(term(tap)?))
     }
 
     fn resized(&self, call: &Call, x: &Tensor, mode: &str, is_early: bool) -> Result<Tensor> {
-        let placement = if is_early { "asymmetric" } else { call.choice("coordinate_transformation_mode", PLACEMENTS)? };
+        let placement =
+            if is_early { "asymmetric" } else { call.choice("coordinate_transformation_mode", PLACEMENTS)? };
         let sources: Vec<f64> = (0..self.new).map(|at| self.source(placement, at as f64)).collect();
         if self.new == self.old && sources.iter().zip(0..).all(|(&source, at)| source == f64::from(at)) {
             return Ok(x.clone());
         }
-        let round: fn(f64) -> f64 = match call.choice("nearest_mode", &["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"])? {
-            _ if is_early && self.scale < 1.0 => f64::ceil,
-            _ if is_early => f64::floor,
-            "round_prefer_floor" => |at| (at - 0.5).ceil(),
-            "round_prefer_ceil" => |at| (at + 0.5).floor(),
-            "floor" => f64::floor,
-            _ => f64::ceil,
-        };
+        let round: fn(f64) -> f64 =
+            match call.choice("nearest_mode", &["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"])? {
+                _ if is_early && self.scale < 1.0 => f64::ceil,
+                _ if is_early => f64::floor,
+                "round_prefer_floor" => |at| (at - 0.5).ceil(),
+                "round_prefer_ceil" => |at| (at + 0.5).floor(),
+                "floor" => f64::floor,
+                _ => f64::ceil,
+            };
         let y = match mode {
             "nearest" => self.read(x, sources.iter().map(|&source| round(source) as i64))?,
             _ => self.filtered(call, x, &sources, mode == "cubic")?,
@@ -121,7 +142,12 @@ fn planned(call: &Call, x: &Tensor, is_early: bool) -> Result<Vec<Axis>> {
     let (mut scales, mut sizes) = (numbers(if is_early { 1 } else { 2 }, "scales")?, numbers(3, "sizes")?);
     let crop = if is_early { Vec::new() } else { numbers(1, "roi")? };
     let old: Vec<f64> = axes.iter().map(|&axis| x.shape()[axis] as f64).collect();
-    ensure!(scales.len().max(sizes.len()) == axes.len(), Value, "it needs a scale or a size for each of {} axes", axes.len());
+    ensure!(
+        scales.len().max(sizes.len()) == axes.len(),
+        Value,
+        "it needs a scale or a size for each of {} axes",
+        axes.len()
+    );
     if sizes.len() == axes.len() {
         scales = sizes.iter().zip(&old).map(|(new, old)| new / old).collect();
         let policy = call.choice("keep_aspect_ratio_policy", &["stretch", "not_larger", "not_smaller"])?;
@@ -148,7 +174,8 @@ fn resize(call: &Call) -> Result<Tensor> {
     let mode = call.choice("mode", &["nearest", "linear", "bilinear", "cubic"])?;
     let is_rounded = mode != "nearest" && !x.dtype().is_float();
     let start = if is_rounded { x.cast(DType::F32)? } else { x.clone() };
-    let y = planned(call, &x, is_early)?.iter().rev().try_fold(start, |y, axis| axis.resized(call, &y, mode, is_early))?;
+    let y =
+        planned(call, &x, is_early)?.iter().rev().try_fold(start, |y, axis| axis.resized(call, &y, mode, is_early))?;
     match x.dtype() {
         DType::U8 if is_rounded => ops::rint(&y)?.max(0.0)?.min(255.0)?.cast(DType::U8),
         dtype if is_rounded => ops::rint(&y)?.cast(dtype),

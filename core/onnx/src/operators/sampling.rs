@@ -10,8 +10,12 @@ use gradbook_core::{DType, Result, Tensor, ensure, ops};
 pub const OPERATORS: &[Operator] = &[
     one("GridSample", "align_corners mode padding_mode", grid_sample),
     one("AffineGrid", "align_corners", affine_grid).set_by(&[1]),
-    one("RoiAlign", "coordinate_transformation_mode mode output_height output_width sampling_ratio spatial_scale", roi_align)
-        .set_by(&[1]),
+    one(
+        "RoiAlign",
+        "coordinate_transformation_mode mode output_height output_width sampling_ratio spatial_scale",
+        roi_align,
+    )
+    .set_by(&[1]),
 ];
 
 /// What lies beyond a picture's edges.
@@ -72,7 +76,8 @@ pub fn interpolate(x: &Tensor, points: &[Tensor], mode: &str, outside: Outside) 
     for (along, &size) in points.iter().zip(&sizes) {
         let taps = taps(along, size, mode, outside)?;
         let pairs = corners.iter().flat_map(|corner| taps.iter().map(move |tap| (corner, tap)));
-        let next = pairs.map(|((row, share), (pixel, weight))| Ok((row.mul(size as f64)?.add(pixel)?, share.mul(weight)?)));
+        let next =
+            pairs.map(|((row, share), (pixel, weight))| Ok((row.mul(size as f64)?.add(pixel)?, share.mul(weight)?)));
         corners = next.collect::<Result<_>>()?;
     }
     let pixels = x.moved(1, x.rank() - 1)?.shaped(&[batch * product(&sizes), channels])?.cast(points[0].dtype())?;
@@ -110,7 +115,11 @@ fn affine_grid(call: &Call) -> Result<Tensor> {
     let mut grid = column(rank)?;
     for (at, &size) in (0..).zip(sizes.iter().rev()) {
         let steps = counting(size, at as usize + 1, call.device())?.cast(theta.dtype())?;
-        let shares = if call.flag("align_corners") { steps.div((size - 1).max(1) as f64)? } else { steps.add(0.5)?.div(size as f64)? };
+        let shares = if call.flag("align_corners") {
+            steps.div((size - 1).max(1) as f64)?
+        } else {
+            steps.add(0.5)?.div(size as f64)?
+        };
         grid = grid.add(shares.mul(2.0)?.sub(1.0)?.mul(column(at)?)?)?;
     }
     Ok(grid)
@@ -118,10 +127,19 @@ fn affine_grid(call: &Call) -> Result<Tensor> {
 
 fn roi_align(call: &Call) -> Result<Tensor> {
     call.choice("mode", &["avg"])?;
-    let placements = if call.run.opset < 16 { ["output_half_pixel", "half_pixel"] } else { ["half_pixel", "output_half_pixel"] };
+    let placements =
+        if call.run.opset < 16 { ["output_half_pixel", "half_pixel"] } else { ["half_pixel", "output_half_pixel"] };
     let is_aligned = call.choice("coordinate_transformation_mode", &placements)? == "half_pixel";
     let corners = call.tensor(1)?;
     let regions = ops::concatenate(&[call.tensor(2)?.cast(corners.dtype())?.trailed(1)?, corners], 1)?;
-    let (size, samples) = ([call.int("output_height", 1), call.int("output_width", 1)], call.optional_int("sampling_ratio"));
-    ops::roi_align(&call.tensor(0)?, &regions, &size, call.float("spatial_scale", 1.0), samples.filter(|&n| n > 0), is_aligned)
+    let (size, samples) =
+        ([call.int("output_height", 1), call.int("output_width", 1)], call.optional_int("sampling_ratio"));
+    ops::roi_align(
+        &call.tensor(0)?,
+        &regions,
+        &size,
+        call.float("spatial_scale", 1.0),
+        samples.filter(|&n| n > 0),
+        is_aligned,
+    )
 }

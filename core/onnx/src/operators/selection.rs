@@ -22,7 +22,11 @@ pub const OPERATORS: &[Operator] = &[
     one("Compress", "axis", |call| {
         let (x, axis) = lines(call)?;
         let condition = call.tensor(1)?;
-        ensure!(condition.rank() == 1 && condition.len() <= x.shape()[axis], Value, "its condition does not fit the axis");
+        ensure!(
+            condition.rank() == 1 && condition.len() <= x.shape()[axis],
+            Value,
+            "its condition does not fit the axis"
+        );
         ops::take(&x, &ops::nonzero(&condition)?[0], axis as i64, "clip")
     }),
     several("Unique", "axis sorted", unique),
@@ -58,7 +62,12 @@ fn unique(call: &Call) -> Result<Vec<Tensor>> {
         group.iter().for_each(|&(_, at)| inverse[at as usize] = place);
     }
     let listed = |numbers: &[i64]| Tensor::from_slice(numbers, &[numbers.len()], call.device());
-    Ok(vec![ops::take(&x, &listed(&firsts)?, axis as i64, "clip")?, listed(&firsts)?, listed(&inverse)?, listed(&counts)?])
+    Ok(vec![
+        ops::take(&x, &listed(&firsts)?, axis as i64, "clip")?,
+        listed(&firsts)?,
+        listed(&inverse)?,
+        listed(&counts)?,
+    ])
 }
 
 fn suppress(call: &Call) -> Result<Tensor> {
@@ -67,7 +76,11 @@ fn suppress(call: &Call) -> Result<Tensor> {
     ensure!(boxes.sizes() == [batch, count, 4], Value, "its boxes do not fit its scores");
     let limit = call.number(2, "max_output_boxes_per_class")?.map_or(0, Scalar::to_i64).clamp(0, count) as usize;
     let (a, b) = (boxes.cut(2, Span::run(0, 2))?, boxes.cut(2, Span::run(2, 2))?);
-    let ends = if call.flag("center_point_box") { [a.sub(b.mul(0.5)?)?, a.add(b.mul(0.5)?)?] } else { [a.min(&b)?, a.max(&b)?] };
+    let ends = if call.flag("center_point_box") {
+        [a.sub(b.mul(0.5)?)?, a.add(b.mul(0.5)?)?]
+    } else {
+        [a.min(&b)?, a.max(&b)?]
+    };
     let corners = ops::concatenate(&ends, 2)?.shaped(&[batch, 1, count, 4])?;
     let order = ops::argsort(&scores, 2, true, None)?;
     let rows = [batch * classes, count];

@@ -22,7 +22,9 @@ pub const OPERATORS: &[Operator] = &[
         let x = call.value(0)?;
         x.permuted(&call.ints("perm").unwrap_or_else(|| (0..x.rank() as i64).rev().collect()), call.device())
     }),
-    folding("Concat", "axis", |call| Value::joined(&call.values(0)?, call.axis(1, call.value(0)?.rank())?, call.device())),
+    folding("Concat", "axis", |call| {
+        Value::joined(&call.values(0)?, call.axis(1, call.value(0)?.rank())?, call.device())
+    }),
     folding("Slice", "starts ends axes", slice).set_by(&[1, 2]),
     folding("Expand", "", |call| call.value(0)?.expanded(&call.needed_list(1, "shape")?, call.device())).set_by(&[1]),
     Operator { folds: true, ..operator("Split", "axis split num_outputs", Meaning::Values(split)).set_by(&[1]) },

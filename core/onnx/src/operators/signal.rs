@@ -19,7 +19,11 @@ pub const OPERATORS: &[Operator] = &[
 
 /// The real and imaginary parts.
 fn parts(x: &Tensor) -> Result<[Tensor; 2]> {
-    ensure!(x.rank() > 1 && matches!(x.shape().last(), Some(1 | 2)), Value, "a signal's last axis must have 1 or 2 parts");
+    ensure!(
+        x.rank() > 1 && matches!(x.shape().last(), Some(1 | 2)),
+        Value,
+        "a signal's last axis must have 1 or 2 parts"
+    );
     let (last, real) = (x.rank() - 1, x.at(x.rank() - 1, 0)?);
     Ok([real.clone(), if x.shape()[last] == 2 { x.at(last, 1)? } else { real.full_like(0.0) }])
 }
@@ -41,7 +45,8 @@ fn dft(call: &Call) -> Result<Tensor> {
     let is_to_real = is_inverse && is_half;
     let length = call.number(1, "dft_length")?.map_or(if is_to_real { 2 * (size - 1) } else { size }, Scalar::to_i64);
     ensure!(length > 0, Value, "dft_length cannot be {length}");
-    let resized = |x: &Tensor, length: i64| x.bordered(&[0, 0], &[length - x.sizes()[last], 0], "constant", Scalar::Int(0));
+    let resized =
+        |x: &Tensor, length: i64| x.bordered(&[0, 0], &[length - x.sizes()[last], 0], "constant", Scalar::Int(0));
     if is_to_real {
         // Each frequency that has a mirror image counts twice, and the real part of the sum is the signal.
         let twice = counting(length / 2 + 1, 1, call.device())?.mul(2.0)?;
@@ -56,8 +61,13 @@ fn stft(call: &Call) -> Result<Tensor> {
     let (x, step, window) = (call.tensor(0)?, call.needed_number(1, "frame_step")?.to_i64(), call.optional_tensor(2)?);
     let x = if x.rank() == 2 { x.trailed(1)? } else { x };
     let stated = call.number(3, "frame_length")?.map(Scalar::to_i64);
-    let ([_, size, _], length) = (x.exactly()?, needed(stated.or(window.as_ref().map(|w| w.len() as i64)), "frame_length")?);
-    ensure!(step > 0 && (1..=size).contains(&length), Value, "frames of {length}, {step} apart, do not fit {size} samples");
+    let ([_, size, _], length) =
+        (x.exactly()?, needed(stated.or(window.as_ref().map(|w| w.len() as i64)), "frame_length")?);
+    ensure!(
+        step > 0 && (1..=size).contains(&length),
+        Value,
+        "frames of {length}, {step} apart, do not fit {size} samples"
+    );
     let starts = counting((size - length) / step + 1, 1, call.device())?.mul(step as f64)?;
     let frames = ops::take(&x, &starts.add(counting(length, 0, call.device())?)?, 1, "clip")?;
     let frames = window.map_or(Ok(frames.clone()), |window| frames.mul(window.trailed(1)?))?;
@@ -70,6 +80,7 @@ fn cosine_window(call: &Call, amplitudes: &[f64]) -> Result<Tensor> {
     let period = size as f64 - f64::from(call.int("periodic", 1) == 0);
     let dtype = call.dtype("output_datatype", DType::F32)?;
     let angles = counting(size, 0, call.device())?.cast(dtype.max(DType::F32))?.mul(TAU / period)?;
-    let mut waves = (0..).zip(amplitudes).map(|(turns, &amplitude)| ops::cos(&angles.mul(f64::from(turns))?)?.mul(amplitude));
+    let mut waves =
+        (0..).zip(amplitudes).map(|(turns, &amplitude)| ops::cos(&angles.mul(f64::from(turns))?)?.mul(amplitude));
     waves.try_fold(angles.full_like(0.0), |sum, wave| sum.add(wave?))?.cast(dtype)
 }

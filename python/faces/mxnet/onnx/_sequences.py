@@ -1,4 +1,4 @@
-"""Recurrent layers and operators on sequences, in ONNX's."""
+"""Recurrent layers, attention, and operators on sequences, in ONNX's."""
 
 from __future__ import annotations
 
@@ -73,3 +73,29 @@ def _sequence_last(x: Value, lengths: Value | None = None, *, axis: int) -> Valu
         return x.cut(axis, -1, None).squeeze(axis)
     items = x if axis else x.transpose([1, 0, *range(2, x.ndim)])
     return items.op("GatherND", (lengths.cast("int64") - 1).unsqueeze(1), batch_dims=1)
+
+
+def _heads(x: Value, heads: int, count: int, which: int) -> Value:
+    """`[batch * heads, time, width]` of one of the `count` projections that each head has side by side."""
+    time, batch, _ = x.shape
+    return x.reshape([time, batch * heads, count, -1]).cut(2, which, which + 1).squeeze(2).transpose([1, 0, 2])
+
+
+@translates("_contrib_interleaved_matmul_selfatt_qk _contrib_interleaved_matmul_encdec_qk")
+def _attention_scores(x: Value, memory: Value | None = None, *, heads: int) -> Value:
+    count = 1 if memory else 3
+    keys = _heads(memory, heads, 2, 0) if memory else _heads(x, heads, 3, 1)
+    scale = (int(x.shape[2]) // (count * heads)) ** -0.5
+    return (_heads(x, heads, count, 0) * scale).op("MatMul", keys.transpose([0, 2, 1]))
+
+
+def _attended(count: int) -> Any:
+    def translation(x: Value, weights: Value, *, heads: int) -> Value:
+        mixed = weights.op("MatMul", _heads(x, heads, count, count - 1))
+        return mixed.transpose([1, 0, 2]).reshape([weights.shape[1], x.shape[1], -1])
+
+    return translation
+
+
+translates("_contrib_interleaved_matmul_selfatt_valatt")(_attended(3))
+translates("_contrib_interleaved_matmul_encdec_valatt")(_attended(2))

@@ -21,19 +21,23 @@ def _parameters(*data: Any, op_type: str = "", model: str = "", states: Any = ()
 
 
 class OnnxSignature(Signature):
-    def __init__(self, model: OnnxModel | None = None, states: Any = ()) -> None:
+    def __init__(self, file: bytes | None = None, states: Any = ()) -> None:
         super().__init__(ONNX, _parameters)
-        inputs, self.ports, self.opset = model.describe() if model else ([], [], 0)
-        self.model: Any = model
+        self._file = file
+        self.model: Any = None if file is None else OnnxModel(file, None)
+        inputs, self.ports, self.opset = self.model.describe() if self.model else ([], [], 0)
         self.roles = [port[0] for port in inputs]
         self.function, self.is_variadic, self.auxiliary = self._run, False, list(states)
 
+    def __reduce__(self) -> Any:
+        return OnnxSignature, (self._file, self.auxiliary)
+
     def settled(self, attrs: dict[str, str]) -> Signature:
         try:
-            model = OnnxModel(binascii.a2b_base64(attrs.get("model", "")), None)
+            states = as_tuple(decode(attrs.get("states", "()")))
+            found = OnnxSignature(binascii.a2b_base64(attrs.get("model", "")), states)
         except ValueError as error:
             raise MXNetError(f"the ONNX model in a node of {attrs.get('op_type')} cannot be read: {error}") from None
-        found = OnnxSignature(model, as_tuple(decode(attrs.get("states", "()"))))
         if not set(found.auxiliary) <= set(range(len(found.roles))):
             raise MXNetError(f"a node of {attrs.get('op_type')} has no such inputs as {found.auxiliary}")
         return found
@@ -60,7 +64,7 @@ class OnnxSignature(Signature):
 def piece_node(name: str, op_type: str, file: bytes, inputs: list[Entry], states: list[int]) -> Node:
     attrs = {"op_type": op_type, "model": binascii.b2a_base64(file, newline=False).decode()}
     attrs |= {"states": encode("states", tuple(states))} if states else {}
-    return Node(OnnxSignature(OnnxModel(file, None), states), name, attrs, inputs)
+    return Node(OnnxSignature(file, states), name, attrs, inputs)
 
 
 def _as_one(run: list[Any], wanted: set[Entry], new: dict[Entry, Entry]) -> None:
@@ -78,9 +82,7 @@ def _as_one(run: list[Any], wanted: set[Entry], new: dict[Entry, Entry]) -> None
     for entry in outputs:
         writer.output(names[entry], None, None)
     states = {node.inputs[at] for node in run for at in node.operator.auxiliary}
-    signature = OnnxSignature(
-        OnnxModel(writer.finish(), None), [at for at, each in enumerate(inputs) if each in states]
-    )
+    signature = OnnxSignature(writer.finish(), [at for at, each in enumerate(inputs) if each in states])
     joined = Node(signature, run[-1].name, {}, [new.get(entry, entry) for entry in inputs])
     new.update(zip(outputs, joined.entries(), strict=True))
 
