@@ -57,6 +57,21 @@ class Pip(WebCase):
             self.install(*words.split())
             self.assertEqual(self.installed(), [f"a=={version}"], words)
 
+    def test_a_wheel_named_by_its_address_replaces_any_other_version_once(self):
+        self.publish(wheel("a", "1"), wheel("a", "2"))
+        self.install("a")
+        address = f"{self.server.url}/files/a-1-py3-none-any.whl"
+        self.assertIn("Successfully installed a-1", self.install(address))
+        self.server.asked.clear()
+        self.assertIn("already satisfied", self.install(f"a @ {address}"))
+        self.assertEqual(self.server.asked, [])
+
+    def test_a_skip_holds_only_for_what_is_installed(self):
+        self.publish(wheel("part", "1"), wheel("part", "2", tag=COMPILED))
+        self.publish(wheel("a", "1", ["part"]), wheel("b", "1", ["part<2"]))
+        self.assertIn("Skipped part", self.install("a"))
+        self.assertIn("Successfully installed b-1 part-1", self.install("b"))
+
     def test_conflicts_are_resolved_or_explained(self):
         self.publish(wheel("base", "1"), wheel("base", "2"), wheel("base", "3"), wheel("more", "1", ["top"]))
         self.publish(wheel("top", "1", ["base<3", "more; extra == 'all-of-it'"]), wheel("top", "2", ["base>3"]))

@@ -18,6 +18,9 @@ class Shell(WebCase):
             printed, "1 a b $name set {unknown}\n2 a b $name set {unknown}\n(['x', 'y'], 'x y', 3)\n2.0 é?\n"
         )
 
+    def test_json_and_awk_reach_the_shell_as_written(self):
+        self.assertEqual(self.cells("""!echo '{"a":{"b":1}}' x | awk '{print $1}'"""), '{"a":{"b":1}}\n')
+
     def test_magics(self):
         printed = self.cells(
             "%mkdir 'in here'\n%cd in here\n%env WORD=hello",

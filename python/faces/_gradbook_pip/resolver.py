@@ -82,7 +82,7 @@ class Resolver:
                     continue
             else:
                 needs = [known for known in self._known if known[0].name == name] + [need]
-                choice = self._choose(name, [wish for wish, _ in needs])
+                choice = self._choose(name, [wish for wish, _ in needs], need[1])
                 if choice is None:
                     return needs
                 if isinstance(choice, str):
@@ -94,20 +94,22 @@ class Resolver:
                 pending += [(wish, package) for wish in package.requirements(extras[name])]
         return plan
 
-    def _choose(self, name: str, wishes: list[Requirement]) -> Package | str | None:
+    def _choose(self, name: str, wishes: list[Requirement], asker: Package | None) -> Package | str | None:
         """A package, or the reason to skip it, or None if no version fits."""
         is_on = self._settings.is_on
         address = next((wish.address for wish in wishes if wish.address), None)
         present = store.installed(name)
-        present = present if present and self._fits(present, wishes) else None
-        wants_newest = is_on("force-reinstall") or is_on("upgrade") and name in self._named
-        if present and not wants_newest and not address:
+        if present and (is_on("force-reinstall") or not self._fits(present, wishes)):
+            present = None
+        if present and address and f"-{present.version}-" not in address.rpartition("/")[2]:
+            present = None
+        if present and (address or not (is_on("upgrade") and name in self._named)):
             return present
-        if name not in self._named and not wants_newest and (reason := store.reason_skipped(name)):
+        if not present and asker and not asker.wheel and (reason := store.reason_skipped(name)):
             return reason
         found = self._find(name, wishes, address, present)
         is_no_newer = present and (not isinstance(found, store.Package) or found.version.key <= present.version.key)
-        return present if is_no_newer and not is_on("force-reinstall") else found
+        return present if is_no_newer else found
 
     def _fits(self, package: Package, wishes: list[Requirement]) -> bool:
         return str(package) not in self._ruled_out and all(wish.specifier.allows(package.version) for wish in wishes)
@@ -125,14 +127,15 @@ class Resolver:
                 return SOURCE_ONLY
             if link.name != name or not link.version:
                 raise PipError(f"{link.filename} is not named as a wheel of {name} is")
-            return self._best([link], wishes, sources)
+            copies = [copy for copy in sources.mirrored(name) if copy.filename == link.filename]
+            return self._best(copies or [link], wishes, sources)
         if found := self._best(sources.mirrored(name), wishes, sources) or sources.reason_skipped(name):
             return found
         try:
             return self._best(sources.offered(name), wishes, sources)
         except PipError as error:
             # `--upgrade` with no network keeps what is there, as pip does.
-            if present and str(error).startswith("cannot read") and not self._settings.is_on("force-reinstall"):
+            if present and str(error).startswith("cannot read"):
                 return present
             raise
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     type Scope = dict[str, Any]
 
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\$\$|(?<!\$)\{([^{}]+)\}|\$([A-Za-z_]\w*)")
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\$\$|(?<!\$)\{(?!\")([^{}]+)\}|\$([A-Za-z_]\w*)")
 
 
 class Lines(list[str]):
@@ -30,7 +30,7 @@ def expand(text: str, global_names: Scope, local_names: Scope) -> str:
 
     def value(match: re.Match[str]) -> str:
         if not match[1] and not match[2]:
-            return match[0][0]
+            return match[0] if match[0] == "}}" and "{{" not in text else match[0][0]
         if match[2] and text.count("'", 0, match.start()) % 2:
             return match[0]
         try:
