@@ -15,6 +15,10 @@ from mxnet import autograd, nd, np, npx
 
 
 class AgainstPython(unittest.TestCase):
+    def test_a_single_number_is_formatted_as_a_python_number(self):
+        for number in (np.array(0.1), numpy.array(0.1, "float32"), numpy.float32(0.1)):
+            self.assertEqual(f"{number} {number:.2f} {number!s}", "0.10000000149011612 0.10 0.1")
+
     def test_scalars_compare_as_their_arrays_do(self):
         floats = numpy.array([0.1, 2**24, -0.0, math.nan], "float32")
         for array in (floats, numpy.array([0, -3, 100], "int8")):

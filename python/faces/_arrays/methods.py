@@ -103,7 +103,7 @@ class Methods(Array):
     def __format__(self, spec: str) -> str:
         if spec and self.ndim:
             raise TypeError(f"an array of shape {self.shape} cannot be formatted with {spec!r}")
-        return format(self._item(), spec) if spec else str(self)
+        return str(self) if self.ndim else format(self._item(), spec)
 
     def __copy__(self) -> Any:
         return self.copy()

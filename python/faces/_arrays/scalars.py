@@ -88,7 +88,7 @@ class Boxed(Array):
         return _gradbook.format_float(value, self._dtype_name) if isinstance(value, float) else str(value)
 
     def __format__(self, spec: str) -> str:
-        return format(self._item(), spec) if spec else str(self)
+        return format(self._item(), spec)
 
     def __round__(self, digits: int | None = None) -> Any:
         return round(self._item()) if digits is None else type(self)(round(self._item(), digits))

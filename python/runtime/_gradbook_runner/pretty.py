@@ -19,7 +19,7 @@ def pretty(value: Any) -> str:
 
 def text_at(value: Any, indent: int, around: tuple[int, ...], lead: int = 0) -> str:
     """`lead` is the width of what stands between the indent and the value, and `around` the containers that hold it."""
-    if type(value) is type:
+    if type(value).__repr__ is type.__repr__:
         return f"{value.__module__}.{value.__qualname__}".removeprefix("builtins.")
     if type(value) not in BRACKETS or len(around) > MOST_DEPTH:
         return repr(value).replace("\n", "\n" + " " * indent)
