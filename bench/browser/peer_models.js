@@ -49,7 +49,7 @@ export const models = {
     },
   }),
 
-  // The embedding is a product with one-hot rows, because the peers' wasm back ends lack the gradient of a gather.
+  // The embedding is a product with one-hot rows, whose gradient both peers have on every back end.
   transformer: ({ batch, length, width, heads, layers, vocab }) => ({
     input: [batch * length, vocab],
     isOneHot: true,
