@@ -94,6 +94,20 @@ class Programs(Fresh):
         self.start()
         self.assertEqual(self.stored(weights[0].name), first[0].tolist())
 
+    def test_a_persistable_result_passes_gradients_on(self):
+        x = fluid.data("x", [1])
+        x.stop_gradient = False
+        middle = x * 3
+        middle.persistable = True
+        got = self.exe.run(feed={"x": floats(1)}, fetch_list=iter(fluid.gradients(middle * 2, [middle, x])))
+        self.assertEqual([each.item() for each in got], [2, 6])
+
+    def test_a_python_function_runs_without_outputs(self):
+        seen = []
+        layers.py_func(lambda tensor: seen.append(np.array(tensor).tolist()), layers.ones([2], "int32"), None)
+        self.exe.run()
+        self.assertEqual(seen, [[1, 1]])
+
     def test_what_is_absent_says_so(self):
         with self.assertRaisesRegex(AttributeError, "layers.yolov3_loss is not supported"):
             layers.yolov3_loss  # noqa: B018
@@ -128,6 +142,13 @@ class Dygraph(unittest.TestCase):
         self.assertEqual([each.numpy().tolist() for each in (row, copy)], [[1, 2], [[1, 2], [3, 4]]])
         doubled.backward()
         self.assertEqual(x.gradient().tolist(), [[2, 2], [0, 0]])
+
+    def test_a_trace_takes_sizes_and_refuses_branches_on_values(self):
+        x = self.leaf([[1, 2]])
+        _, traced = fluid.dygraph.TracedLayer.trace(lambda x: layers.reshape(x, [x.shape[0], -1]), [x])
+        self.assertEqual(traced([x])[0].tolist(), [[1, 2]])
+        with self.assertRaisesRegex(NotImplementedError, "branches on values"):
+            fluid.dygraph.TracedLayer.trace(lambda x: x if layers.mean(x) < 0 else -x, [x])
 
     def test_edit_distance_agrees_with_the_table(self):
         draw = random.Random(0)

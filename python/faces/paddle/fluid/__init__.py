@@ -12,7 +12,7 @@ from ._eager import ComplexVariable, VarBase
 from .backward import append_backward, gradients
 from .compiler import BuildStrategy, CompiledProgram, ExecutionStrategy
 from .core import CPUPlace, CUDAPinnedPlace, CUDAPlace, LoDTensor, LoDTensorArray, Scope, Tensor, is_compiled_with_cuda
-from .data_feeder import DataFeeder, create_lod_tensor, create_random_int_lodtensor
+from .data_feeder import DataFeeder
 from .dygraph.base import disable_dygraph, disable_imperative, enable_dygraph, enable_imperative
 from .executor import Executor, ParallelExecutor, global_scope, scope_guard
 from .framework import (
@@ -29,6 +29,7 @@ from .framework import (
     program_guard,
     require_version,
 )
+from .lod_tensor import create_lod_tensor, create_random_int_lodtensor
 from .param_attr import ParamAttr, WeightNormParamAttr
 
 embedding = layers.nn._embedding(False)

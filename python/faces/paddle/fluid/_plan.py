@@ -160,15 +160,15 @@ class Plan:
     def call(self, op: Operator) -> list[str]:
         definition, outputs = op.definition, list(map(self.number, op.output_arg_names))
         pairs = list(zip(definition.kinds, op.arguments, strict=True))
-        if op.output_arg_names[0] in self.counters:
+        if outputs and op.output_arg_names[0] in self.counters:
             kind = "bool" if self.variables[op.output_arg_names[0]]._dtype == "bool" else "int"
             arguments = ", ".join(self.argument("", value) for _, value in pairs)
             return [f"n{outputs[0]} = {kind}({self.known(definition.host)}({arguments}))"]
         kinds = ["Rowwise"] * len(outputs) if definition.results == ["Tensors"] else definition.results
         targets = [f"(v{at}, l{at})" if kind == "Ragged" else f"v{at}" for kind, at in zip(kinds, outputs, strict=True)]
         arguments = ", ".join(self.argument(*pair) for pair in pairs)
-        unpacking = "," * (definition.results == ["Tensors"])
-        lines = [f"{', '.join(targets)}{unpacking} = {self.known(definition.compute)}({arguments})"]
+        unpacking = f"[{', '.join(targets)}]" if definition.results == ["Tensors"] else ", ".join(targets)
+        lines = [f"{unpacking} = {self.known(definition.compute)}({arguments})"]
         sources = variables_in([value for kind, value in pairs if kind not in ("", "Count")])
         inherited = " or ".join(f"l{self.number(source.name)}" for source in sources[:3]) or "None"
         for kind, name, at in zip(kinds, op.output_arg_names, outputs, strict=True) if op.type != "update" else ():
@@ -210,8 +210,8 @@ class Plan:
             else:
                 lines += self.backward(op) if op.type == "backward" else self.call(op)
             for name in written if block.idx == 0 and self.passes else ():
-                if name in self.marks and (self.variables[name].persistable or not self.marks[name]):
-                    lines.append(self.mark(name, "leaf" if self.variables[name].persistable else "marked"))
+                if name in self.marks and (op.role == "optimize" or not self.marks[name]):
+                    lines.append(self.mark(name, "leaf" if op.role == "optimize" else "marked"))
         return lines
 
     def compiled(self, fetches: list[str]) -> Any:

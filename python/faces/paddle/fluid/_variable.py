@@ -75,6 +75,12 @@ class Variable(Subset):
     def numpy(self) -> Any:
         raise AssertionError(f"{self.name} is a variable of a static program, so it has no value: fetch it")
 
+    def __bool__(self) -> bool:
+        """True, as programs write `if variable:` to ask whether they were given one."""
+        if self._dtype == "bool" and self.block.program._is_trace:
+            raise NotImplementedError("tracing a layer that branches on values is not supported; use layers.cond")
+        return True
+
     def __iter__(self) -> Any:
         if not self._shape or self._shape[0] < 0:
             raise TypeError(f"cannot iterate over {self.name}, whose first size is unknown")

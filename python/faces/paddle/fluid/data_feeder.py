@@ -1,4 +1,4 @@
-"""Turns lists of samples into the tensors that a program is fed."""
+"""Turns lists of samples into the tensors that a program is fed, and checks the arguments of custom layers."""
 
 from __future__ import annotations
 
@@ -10,24 +10,24 @@ from ._variable import Variable
 from .core import LoDTensor
 from .core import convert_dtype as convert_dtype
 from .framework import default_main_program
+from .lod_tensor import create_lod_tensor
 
 
-def create_lod_tensor(data: Any, recursive_seq_lens: Any, place: Any) -> LoDTensor:
-    """From an array, a LoDTensor, or a list of sequences of numbers."""
-    if isinstance(data, list):
-        if [list(map(len, data))] != recursive_seq_lens:
-            raise AssertionError(f"the sequences do not have the lengths {recursive_seq_lens}")
-        data = np.array([item for sequence in data for item in sequence])[..., None]
-    tensor = LoDTensor(recursive_seq_lens)
-    tensor.set(data, place)
-    if not tensor.has_valid_recursive_sequence_lengths():
-        raise AssertionError(f"the lengths {recursive_seq_lens} do not describe {tensor.shape()[0]} rows")
-    return tensor
+def check_type(input: Any, input_name: str, expected_type: Any, op_name: str, extra_message: str = "") -> None:
+    if not isinstance(input, expected_type):
+        raise TypeError(f"{op_name}: {input_name!r} must be {expected_type}, not {type(input)}. {extra_message}")
 
 
-def create_random_int_lodtensor(recursive_seq_lens: Any, base_shape: Any, place: Any, low: int, high: int) -> LoDTensor:
-    values = np.random.randint(low, high + 1, [sum(recursive_seq_lens[-1]), *base_shape])
-    return create_lod_tensor(values, recursive_seq_lens, place)
+def check_dtype(input_dtype: Any, input_name: str, expected_dtype: Any, op_name: str, extra_message: str = "") -> None:
+    if (dtype := convert_dtype(input_dtype)) not in expected_dtype:
+        raise TypeError(f"{op_name}: {input_name!r} must be one of {expected_dtype}, not {dtype}. {extra_message}")
+
+
+def check_variable_and_dtype(
+    input: Any, input_name: str, expected_dtype: Any, op_name: str, extra_message: str = ""
+) -> None:
+    check_type(input, input_name, Variable, op_name, extra_message)
+    check_dtype(input.dtype, input_name, expected_dtype, op_name, extra_message)
 
 
 def _batch(variable: Variable, items: Any, place: Any) -> LoDTensor:

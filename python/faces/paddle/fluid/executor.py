@@ -97,7 +97,7 @@ class Executor(Subset):
 
     def _plan(self, program: Program, feed: dict[str, Any], fetch_list: Any, use_prune: bool) -> Any:
         fetches = []
-        for each in fetch_list if type(fetch_list) is list else as_list(fetch_list or []):
+        for each in [fetch_list] if isinstance(fetch_list, (Variable, str)) else fetch_list or ():
             if isinstance(each, Variable):
                 fetches.append(each.name)
                 continue

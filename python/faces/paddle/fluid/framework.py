@@ -127,7 +127,7 @@ class Program(Subset):
         self._variables: dict[str, Any] = {}
         self._plans: dict[Any, Any] = {}
         self._readers: list[Any] = []
-        self._role = "forward"
+        self._role, self._is_trace = "forward", False
         self.blocks = [Block(self, 0)]
         self.current_block_idx = 0
         self._seed = 0

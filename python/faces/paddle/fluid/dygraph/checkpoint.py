@@ -57,10 +57,9 @@ class TracedLayer:
     def trace(layer: Any, inputs: Any) -> tuple[Any, TracedLayer]:
         """The layer's outputs, and its trace."""
         outputs, program = layer(*as_list(inputs)), Program()
+        program._is_trace = True
         with _in_mode(False, modes.place), program_guard(program, Program()):
-            feeds = [
-                data(f"feed_{at}", [-1, *each.shape[1:]], False, each.dtype) for at, each in enumerate(as_list(inputs))
-            ]
+            feeds = [data(f"feed_{at}", each.shape, False, each.dtype) for at, each in enumerate(as_list(inputs))]
             fetches = as_list(layer(*feeds))
         return outputs, TracedLayer(program, [each.name for each in feeds], fetches)
 

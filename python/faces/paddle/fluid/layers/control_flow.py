@@ -107,7 +107,9 @@ def _as_variable(value: Any) -> Any:
 
 
 def _placeholder(model: Any) -> Any:
-    return model and default_main_program().current_block().create_var(type=model.type, dtype=model.dtype)
+    return (
+        None if model is None else default_main_program().current_block().create_var(type=model.type, dtype=model.dtype)
+    )
 
 
 def cond(pred: Any, true_fn: Any = None, false_fn: Any = None, name: str | None = None) -> Any:
