@@ -5,6 +5,7 @@ import math
 import random
 import re
 import unittest
+import zlib
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -120,6 +121,20 @@ class Pixels(FigureCase):
         plt.savefig(file, dpi=80, transparent=True)
         image = plt.imread(io.BytesIO(file.getvalue()))
         self.assertEqual((image.shape, image[40, 40].tolist(), float(image[0, 0, 3])), ((80, 80, 4), [1, 0, 0, 1], 0))
+
+    def test_a_pdf_has_the_size_and_the_shapes(self):
+        bare_axes().add_patch(plt.Rectangle((0, 0), 0.5, 1, color="r", linewidth=0))
+        file = io.BytesIO()
+        plt.savefig(file, format="pdf")
+        self.assertRegex(file.getvalue(), rb"(?s)^%PDF-.*/MediaBox \[0 0 72 72\]")
+        content = zlib.decompress(re.search(rb"(?s)stream\n(.*)\nendstream", file.getvalue())[1])
+        self.assertRegex(content, rb"1 0 0 rg\s.* RG\s0 72 m\s36 72 l\s36 0 l\s0 0 l\sh\sf\*")
+
+    def test_contour_lines_break_for_their_labels(self):
+        lines = bare_axes().contour([[0, 2]] * 9, [1], colors="r")
+        self.assertNotEqual(pixels()[20][20], WHITE)
+        lines.clabel(fmt={1: "     "})
+        self.assertEqual([pixels()[row][20] == WHITE for row in (2, 20)], [False, True])
 
     def test_a_jpeg(self):
         bare_axes().figure.set_facecolor("r")

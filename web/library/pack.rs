@@ -5,7 +5,7 @@
 //! | `frozen` | the modules that the interpreter starts with |
 //! | `stdlib`, `stdlib/NAME` | the other standard modules' names, a package's with a final `/`, and their bytecode |
 //! | `faces`, `faces/code/PATH`, `faces/data/PATH` | the faces' paths, their bytecode, and the files themselves |
-//! | `fonts/NAME` | a font for figures that are saved as PNG |
+//! | `fonts/NAME` | a font for figures that are saved as PNG or PDF |
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};

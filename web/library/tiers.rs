@@ -34,7 +34,7 @@ const LEFT_OUT: &str = "ensurepip tkinter venv";
 
 /// The large faces that a first cell does not import. The others arrive with the kernel.
 const LATER_FACES: &str = "
-    IPython gradbook.datasets matplotlib matplotlib_inline mpl_toolkits cycler
+    IPython cycler gradbook.datasets matplotlib matplotlib_inline mpl_toolkits
     mxnet.callback mxnet.contrib mxnet.executor mxnet.gluon
     mxnet.image mxnet.initializer mxnet.io mxnet.kvstore mxnet.lr_scheduler mxnet.metric mxnet.model mxnet.module
     mxnet.ndarray.sparse mxnet.onnx mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol

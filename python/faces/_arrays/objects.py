@@ -65,6 +65,8 @@ class ObjectArray:
     def __getattr__(self, name: str) -> Any:
         if name in ("shape", "ndim", "size"):
             return getattr(self._places, name)
+        if name == "flat":
+            return self.ravel()
         if name == "T":
             return self.transpose()
         if name in ("reshape", "ravel", "transpose", "squeeze", "swapaxes", "flatten", "take", "repeat"):

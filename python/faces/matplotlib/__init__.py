@@ -9,8 +9,8 @@ from ._rc import rc, rc_context, rcdefaults, rcParams, rcParamsDefault
 __version__ = "3.10.0"
 __all__ = ["colormaps", "cycler", "get_backend", "rc", "rcParams", "rcParamsDefault", "rc_context", "rcdefaults", "use"]
 
-_SUBMODULES = """artist axes axis cm collections colorbar colors container contour dates figure gridspec image legend
-    lines markers patches path pyplot quiver spines style text ticker transforms"""
+_SUBMODULES = """artist axes axis cm collections colorbar colors container contour dates figure font_manager gridspec
+    image legend lines markers patches path pyplot quiver spines style text ticker transforms"""
 __getattr__ = missing_from(__name__, {name: name for name in _SUBMODULES.split()})
 
 

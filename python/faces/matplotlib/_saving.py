@@ -18,7 +18,7 @@ from ._rc import rcParams, setting
 from .image import file_format
 
 POINTS_PER_INCH = 72
-FORMATS = ("png", "svg", "jpg", "jpeg")
+FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 _JPEG_QUALITY = 95
 
 
@@ -30,6 +30,8 @@ def pixels_of(scene: Scene) -> Any:
 def encoded(scene: Scene, format: str) -> bytes:
     if format == "svg":
         return _gradbook_figures.render_svg(scene).encode()
+    if format == "pdf":
+        return _gradbook_figures.render_pdf(scene)
     if format == "png":
         return _gradbook_figures.render_png(scene)
     pixels = pixels_of(scene)
@@ -52,7 +54,7 @@ def save(
     """`edgecolor` is that of a border with no width, as in matplotlib."""
     chosen = file_format(fname, format, rcParams["savefig.format"])
     if chosen not in FORMATS:
-        raise NotImplementedError(f"savefig: {chosen!r} is not supported by gradbook; save as .png, .svg or .jpg")
+        raise NotImplementedError(f"savefig: {chosen!r} is not supported by gradbook; save as .png, .svg, .pdf or .jpg")
     if not hasattr(fname, "write") and format is None and not file_format(fname, None, ""):
         fname = f"{os.fsdecode(fname).rstrip('.')}.{chosen}"
     if (dpi := setting(dpi, "savefig.dpi")) != "figure":

@@ -4,7 +4,7 @@ from typing import Any
 
 from _gradbook_unsupported import choice
 
-from ._data import Scene, nonnegative, plain
+from ._data import Scene, finite, nonnegative, plain
 from ._paint import RGBA, is_color_like
 from ._rc import rcParams
 from .markers import SHAPES
@@ -29,22 +29,21 @@ _SHORTEST_PATTERN = 0.1
 
 
 def line_style(style: Any) -> Any:
-    """A style's short name, or for `(offset, lengths)` the lengths."""
+    """A style's short name, or its `(offset, lengths)`."""
     if isinstance(style, str):
         return choice("linestyle", _DASH_NAMES.get(style, style), _DASHES)
     offset, pattern = style
-    choice("the offset of dashes", offset or 0, (0,))
     lengths = [nonnegative("a dash", length) for length in plain(pattern) or ()]
     if len(lengths) % 2 or (lengths and sum(lengths) < _SHORTEST_PATTERN):
         raise ValueError(f"dashes need pairs of lengths that add up to {_SHORTEST_PATTERN} or more, not {lengths}")
-    return (0, tuple(lengths))
+    return (finite("the offset of dashes", offset or 0), tuple(lengths))
 
 
 def stroke(color: RGBA, width: float, style: Any = "-", cap: str = "butt", sharp: bool = False) -> Scene:
     """`style` comes from `line_style`, and `cap` is for a solid line."""
-    dashes = _DASHES[style] if isinstance(style, str) else style[1]
+    phase, dashes = (0, _DASHES[style]) if isinstance(style, str) else style
     if dashes:
-        return {"color": color, "width": width, "dashes": dashes, "sharp": sharp}
+        return {"color": color, "width": width, "dashes": dashes, "phase": phase, "sharp": sharp}
     return {"color": color, "width": 0 if dashes is None else width, "cap": cap, "sharp": sharp}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from _gradbook_unsupported import choice
 
-from ._grid import AxesGrid
+from ._data import np
 from .artist import Artist, flattened
 from .axes import Axes
 from .colorbar import SIDES, Colorbar, take_room
@@ -107,7 +107,7 @@ class Subplots(Artist):
             if modes[1] in ("all", "row") and not spec.is_first_col():
                 axes.yaxis._hide_tick_labels()
         shape = tuple(side for side in grid.get_geometry() if side > 1 or not squeeze)
-        return AxesGrid(added, shape) if shape else added[0]
+        return np.array(added, dtype=object).reshape(shape) if shape else added[0]
 
     def subplot_mosaic(
         self,

@@ -35,6 +35,7 @@ class Axis(Artist):
         """Reset the label and the grid. The sides that ticks are on, and their style, stay."""
         self.label = Text(fontsize=rcParams["axes.labelsize"], color=rcParams["axes.labelcolor"])
         self.label._fontweight, self.labelpad = rcParams["axes.labelweight"], rcParams["axes.labelpad"]
+        self._label_at: tuple[float, float] | None = None
         gridded = rcParams["axes.grid"] and rcParams["axes.grid.axis"] in ("both", self._name)
         for kind, style in enumerate(self._styles):
             style.gridded = gridded and kind in _KINDS[rcParams["axes.grid.which"]]
@@ -68,6 +69,14 @@ class Axis(Artist):
 
     def set_label_position(self, position: str) -> None:
         self._label_opposite = choice("position", position, SIDES[self._name]) == SIDES[self._name][1]
+
+    def set_label_coords(self, x: float, y: float) -> None:
+        """Put the label at these fractions of the axes."""
+        self._label_at = (finite("x", x), finite("y", y))
+
+    def set_pane_color(self, color: Any) -> None:
+        self.pane.set(color=color)
+        self.pane.set_alpha(None)
 
     def set_ticks_position(self, position: str) -> None:
         sides = SIDES[self._name]
@@ -233,6 +242,7 @@ class Axis(Artist):
             "hidden": not (self._visible and self.axes.axison),
             "label": self.label._shown(),
             "label_pad": self.labelpad,
+            "label_at": self._label_at,
             "label_opposite": self._label_opposite,
             "ticks": [self._tick_scene(kind, limits, chosen[kind]) for kind in (0, 1)],
             "notation": (

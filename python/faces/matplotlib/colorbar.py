@@ -158,7 +158,7 @@ class Colorbar(Subset):
         # Uneven steps are drawn equally long, so the axis counts them.
         self._levels, edges = (edges, np.arange(float(len(edges)))) if is_uneven else (None, edges)
         if is_uneven and self.long_axis._ruler.formatters[0] is None:
-            self._set_format("%g")
+            self._set_format("{x:g}")
         self.ax._artists = [artist for artist in self.ax._artists if artist not in self._drawn]
         if isinstance(source, ContourSet) and not source.filled:
             lines = [[(0, level)[turn], (1, level)[turn]] for level in source.levels.tolist()]

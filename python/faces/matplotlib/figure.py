@@ -203,7 +203,7 @@ class Figure(Subplots):
         self._fractions["bottom"] = bottom
 
     def savefig(self, fname: Any, **options: Any) -> None:
-        """Write PNG, SVG or JPEG to a path or an open file. See `dpi`, `bbox_inches`, `format` and `transparent`."""
+        """Write PNG, SVG, PDF or JPEG to a path or an open file. The options are those of `_saving.save`."""
         _saving.save(self._scene(), fname, **options)
 
     def show(self) -> None:

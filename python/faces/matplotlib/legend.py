@@ -13,6 +13,7 @@ from ._paint import is_color_like
 from ._rc import rcParams, setting
 from ._style import font_size
 from .artist import Plotted
+from .font_manager import font_settings
 from .patches import Patch
 from .text import Text
 from .transforms import Transform, bounds_of
@@ -29,7 +30,6 @@ _SPACINGS = {
     **{"borderpad": "border", "borderaxespad": "inset", "labelspacing": "row_gap", "columnspacing": "column_gap"},
     **{"handlelength": "key_length", "handletextpad": "key_gap"},
 }
-_FONT_PROPERTIES = {"size": "fontsize", "weight": "fontweight", "style": "fontstyle", "family": "fontfamily"}
 
 
 def labelled(candidates: Iterable[Any]) -> tuple[list[Any], list[str]]:
@@ -77,7 +77,7 @@ class Legend(Plotted):
         *,
         loc: Any = None,
         fontsize: float | str | None = None,
-        prop: dict[str, Any] | None = None,
+        prop: Any = None,
         labelcolor: Any = None,
         title: object = None,
         title_fontsize: float | str | None = None,
@@ -94,9 +94,7 @@ class Legend(Plotted):
 
         self.axes = parent
         font = {"fontsize": setting(fontsize, "legend.fontsize")}
-        font |= {
-            _FONT_PROPERTIES[choice("prop", name, _FONT_PROPERTIES)]: value for name, value in (prop or {}).items()
-        }
+        font |= font_settings(prop or {})
         pairs = list(zip(handles, labels, strict=False))[:: -1 if reverse else 1]
         self.legend_handles = self.legendHandles = [
             handle._copy() if isinstance(handle, Plotted) else handle for handle, _ in pairs
@@ -153,8 +151,8 @@ class Legend(Plotted):
     def get_title(self) -> Text:
         return self._title
 
-    def set_title(self, title: object, prop: dict[str, Any] | None = None) -> None:
-        self._title._restyled(title, prop, {})
+    def set_title(self, title: object, prop: Any = None) -> None:
+        self._title._restyled(title, font_settings(prop or {}), {})
 
     def get_frame(self) -> Patch:
         return self._frame

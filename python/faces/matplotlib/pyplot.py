@@ -15,6 +15,7 @@ from . import get_backend as get_backend
 from . import lines, patches, ticker
 from . import style as style
 from . import text as _text
+from . import use as _use
 from ._colormaps import colormaps as colormaps
 from ._data import floats
 from ._norms import Normalize as Normalize
@@ -198,6 +199,14 @@ def draw() -> None:
 ion = ioff = draw
 
 
+def switch_backend(newbackend: str) -> None:
+    _use(newbackend)
+
+
+def isinteractive() -> bool:
+    return _gradbook_host.is_notebook()
+
+
 def show(*, block: bool | None = None) -> None:
     """Display the open figures and close them. There is no window, so it never blocks."""
     global _told_how_to_see
@@ -262,7 +271,8 @@ def _on(current: Callable[[], object], owner: type, name: str) -> Callable[..., 
 
 
 _OF_AXES = """annotate arrow autoscale axhline axhspan axis axline axvline axvspan bar bar_label barh boxplot cla clabel
-    contour contourf errorbar fill fill_between fill_betweenx grid hexbin hist hist2d hlines imshow legend
+    broken_barh contour contourf errorbar eventplot
+    fill fill_between fill_betweenx grid hexbin hist hist2d hlines imshow legend
     locator_params loglog margins minorticks_off minorticks_on pcolor pcolormesh pie plot quiver scatter semilogx
     semilogy spy stackplot stairs stem step text tick_params ticklabel_format violinplot vlines"""
 _OF_FIGURE = "clf delaxes savefig subplots_adjust suptitle tight_layout"

@@ -11,6 +11,7 @@ from ._paint import CLEAR, checked_color, to_rgba
 from ._rc import rcParams
 from ._style import font_size
 from .artist import Plotted, Points, length
+from .font_manager import font_settings
 from .patches import FancyArrowPatch, Patch, parse_style
 from .transforms import Transform
 
@@ -110,6 +111,10 @@ class Text(
         reject("boxstyle", options)
         self._box_shape = {"pad": ems, "rounding": rounding, "circle": name == "circle"}
         self._box = Patch(**{"edgecolor": None if "color" in given or "ec" in given else "black", **given})
+
+    def set_fontproperties(self, fp: Any) -> None:
+        """Take a FontProperties, a dict of its arguments, or a family's name."""
+        self.update(font_settings(fp))
 
     def get_bbox_patch(self) -> Patch | None:
         return self._box

@@ -1,7 +1,8 @@
 //! Lays out and draws the figures of the matplotlib face.
 //!
 //! The face describes a figure as a `scene`. `layout` places the axes, `frame`, `artists` and `legend` turn them into
-//! shapes and text, and a `canvas` writes those as SVG or paints them. Lengths are in points, and y grows downwards.
+//! shapes and text, and a `canvas` writes those as SVG or PDF, or paints them. Lengths are in points, and y grows
+//! downwards.
 
 mod artists;
 mod camera;
@@ -26,7 +27,7 @@ pub use scene::Figure;
 pub use schemes::{scheme, scheme_names};
 pub use ticks::Rounding;
 
-use canvas::{Raster, Svg};
+use canvas::{Pdf, Raster, Svg};
 
 /// Where an axes ended up, and the ticks that it got.
 pub struct Placed {
@@ -54,6 +55,13 @@ impl Figure {
         let mut canvas = Raster::new(page.bounds, self.dpi / 72.0, Some(fonts))?;
         page.draw(&mut canvas)?;
         canvas.finish()?.to_png(Some(self.dpi))
+    }
+
+    pub fn to_pdf(&self, fonts: FontSource) -> Result<Vec<u8>, String> {
+        let page = layout::arrange(self)?;
+        let mut canvas = Pdf::new(page.bounds, fonts);
+        page.draw(&mut canvas)?;
+        canvas.finish()
     }
 
     /// Lays the figure out without drawing it.

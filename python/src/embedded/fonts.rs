@@ -1,4 +1,4 @@
-//! The fonts of figures that are drawn as pixels. A native build embeds them, and web/library packs them for the page.
+//! The fonts of figures in PNG and PDF. A native build embeds them, and web/library packs them for the page.
 
 /// Each file, under the name that `gradbook_figures::FontSource` asks for.
 pub fn fonts() -> [(&'static str, &'static [u8]); 6] {

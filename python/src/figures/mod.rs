@@ -17,6 +17,10 @@ mod _gradbook_figures {
         result.map_err(|message| vm.new_value_error(message))
     }
 
+    fn font(name: &str) -> Result<&'static [u8], String> {
+        crate::embedded::font(name).map_err(|error| format!("cannot load a font: {error}"))
+    }
+
     fn list(items: impl IntoIterator<Item = impl ToPyObject>, vm: &VirtualMachine) -> PyObjectRef {
         vm.ctx.new_list(items.into_iter().map(|item| item.to_pyobject(vm)).collect()).into()
     }
@@ -28,8 +32,12 @@ mod _gradbook_figures {
 
     #[pyfunction]
     fn render_png(scene: PyObjectRef, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
-        let fonts = |name: &str| crate::embedded::font(name).map_err(|error| format!("cannot load a font: {error}"));
-        checked(read::<Figure>(scene, vm)?.to_png(&fonts), vm)
+        checked(read::<Figure>(scene, vm)?.to_png(&font), vm)
+    }
+
+    #[pyfunction]
+    fn render_pdf(scene: PyObjectRef, vm: &VirtualMachine) -> PyResult<Vec<u8>> {
+        checked(read::<Figure>(scene, vm)?.to_pdf(&font), vm)
     }
 
     #[pyfunction]

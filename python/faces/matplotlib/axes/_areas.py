@@ -226,6 +226,13 @@ class Areas(Curves):
         shape._walls = walls_at(way, () if bases is None else bases)
         return self._plotted(shape)
 
+    def broken_barh(self, xranges: Any, yrange: Any, **properties: Any) -> PolyCollection:
+        """Draw a row of bars, from the start and the length of each, and the row's bottom and height."""
+        left, width = floats(xranges).reshape(-1, 2).T
+        return self._plotted(
+            Bars(together("broken_barh", left, floats(yrange[0]), width, floats(yrange[1])), **properties)
+        )
+
     def axhspan(self, ymin: Any, ymax: Any, xmin: float = 0, xmax: float = 1, **properties: Any) -> Rectangle:
         low, high = self.yaxis._read([ymin, ymax]).tolist()
         return self._plotted(

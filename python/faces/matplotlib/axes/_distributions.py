@@ -11,7 +11,7 @@ from .._paint import is_color_like, to_rgba_array
 from .._rc import setting
 from .._style import parse_format
 from ..artist import spelled_out
-from ..collections import PolyCollection
+from ..collections import LineCollection, PolyCollection
 from ..lines import Line2D
 from ..patches import Polygon
 from ._areas import Areas
@@ -27,7 +27,7 @@ def _per_sample(name: str, value: Any, count: int) -> list[Any]:
     else:
         values = [value] + [None] * (count - 1) if is_single(value) else list(plain(value))
     if len(values) != count:
-        raise ValueError(f"hist: there are {count} data sets but {len(values)} of {name}")
+        raise ValueError(f"there are {count} data sets but {len(values)} of {name}")
     return values
 
 
@@ -105,6 +105,16 @@ class Distributions(Areas):
         if log:
             self._axis[way]._ruler.set_scale("log", {})
         return (tops[0], edges, drawn[0]) if count == 1 else (tops, edges, drawn)
+
+    def eventplot(
+        self, positions: Any, *, lineoffsets: Any = 1, linelengths: Any = 1, colors: Any = None, **properties: Any
+    ) -> list[LineCollection]:
+        """Draw a row of upright marks for each data set. One offset is the distance between several rows."""
+        rows = [vector(positions)] if all(map(is_single, positions)) else [vector(row) for row in positions]
+        offsets = floats(lineoffsets) * (np.arange(len(rows)) if is_single(lineoffsets) and len(rows) > 1 else 1)
+        _, offsets, lengths = together("eventplot", np.arange(len(rows)), offsets, floats(linelengths))
+        looks = zip(rows, offsets, lengths, _per_sample("color", colors, len(rows)), strict=True)
+        return [self.vlines(row, at - size / 2, at + size / 2, color, **properties) for row, at, size, color in looks]
 
     def _side_by_side(
         self, data: Any, vert: bool | None, orientation: str, positions: Any, widths: Any

@@ -120,6 +120,7 @@ class Scales(Frame):
 
     def axis(self, option: Any = None, /, **ends: Any) -> tuple[float, ...]:
         """Take limits as [xmin, xmax, ymin, ymax] or as those keywords, or a word such as 'off' or 'equal'."""
+        option = option.lower() if isinstance(option, str) else option
         if not is_single(option):
             ends |= zip(("xmin", "xmax", "ymin", "ymax"), plain(option), strict=True)
         elif option in ("on", "off", True, False):

@@ -1,12 +1,14 @@
-//! What figures are drawn on: an SVG document, or pixels.
+//! What figures are drawn on: an SVG or PDF document, or pixels.
 
 mod glyphs;
 mod hatch;
+mod pdf;
 mod raster;
 mod svg;
 
 pub use glyphs::FontSource;
 use kurbo::{Affine, BezPath, Point, Rect};
+pub use pdf::Pdf;
 pub use raster::{Raster, coverage};
 pub use svg::Svg;
 
@@ -19,7 +21,9 @@ pub trait Canvas {
     fn path(&mut self, path: &BezPath, paint: &Paint);
 
     /// Draws one path, moved to each of the places.
-    fn repeat(&mut self, path: &BezPath, paint: &Paint, places: &[Point]);
+    fn repeat(&mut self, path: &BezPath, paint: &Paint, places: &[Point]) {
+        places.iter().for_each(|at| self.path(&(Affine::translate(at.to_vec2()) * path), paint));
+    }
 
     /// Draws a row so that `align` of its baseline is at the origin of `transform`.
     fn text(&mut self, row: &Row, style: &Text, transform: Affine, align: Horizontal);

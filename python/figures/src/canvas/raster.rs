@@ -61,7 +61,10 @@ fn pen(stroke: &Stroke, zoom: f64) -> skia::Stroke {
             Cap::Projecting => skia::LineCap::Square,
         },
         line_join: if stroke.sharp { skia::LineJoin::Miter } else { skia::LineJoin::Round },
-        dash: skia::StrokeDash::new(stroke.dashes.iter().map(|length| (length * width) as f32).collect(), 0.0),
+        dash: skia::StrokeDash::new(
+            stroke.dashes.iter().map(|length| (length * width) as f32).collect(),
+            (stroke.phase * width) as f32,
+        ),
         ..skia::Stroke::default()
     }
 }
@@ -146,10 +149,6 @@ impl Canvas for Raster<'_> {
         if let Some((pattern, color)) = &paint.hatch {
             self.hatch(&path, pattern, *color);
         }
-    }
-
-    fn repeat(&mut self, path: &BezPath, paint: &Paint, places: &[Point]) {
-        places.iter().for_each(|at| self.path(&(Affine::translate(at.to_vec2()) * path), paint));
     }
 
     fn text(&mut self, row: &Row, style: &Text, transform: Affine, align: Horizontal) {

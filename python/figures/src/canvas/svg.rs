@@ -84,6 +84,7 @@ fn painted(mut attributes: Attributes, paint: &Paint) -> Attributes {
         attributes.push(("stroke-width", short(edge.width)));
         if !edge.dashes.is_empty() {
             attributes.push(("stroke-dasharray", spaced(edge.dashes.iter().map(|length| length * edge.width))));
+            attributes.extend((edge.phase != 0.0).then(|| ("stroke-dashoffset", short(edge.phase * edge.width))));
         }
         if edge.cap != Cap::Butt {
             attributes.push(("stroke-linecap", if edge.cap == Cap::Round { "round" } else { "square" }.into()));

@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect, Vec2};
 
 use super::{Frame, around, segments};
-use crate::scale::View;
+use crate::scale::{View, within};
 use crate::scene::{Axis, Horizontal, Space, SpinePosition, Text, Vertical};
 use crate::text::Label;
 use crate::ticks::{self, Ticks};
@@ -158,7 +158,10 @@ impl Frame<'_> {
                 } else {
                     text
                 };
-                let label = edge.label(text, edge.beside(outer, along), axis.label_pad);
+                let label = match axis.label_at {
+                    Some([x, y]) => edge.label(text, within(rect, x, y), 0.0),
+                    None => edge.label(text, edge.beside(outer, along), axis.label_pad),
+                };
                 outer = outer.union_pt(edge.beside(label.bounds, 0.5));
                 self.labels.push(label);
             }

@@ -126,6 +126,8 @@ pub struct Axis {
     pub hidden: bool,
     pub label: Option<Text>,
     pub label_pad: f64,
+    /// A place for the label, in fractions of the axes, instead of beside the ticks.
+    pub label_at: Option<[f64; 2]>,
     /// The label goes on the right or the top.
     pub label_opposite: bool,
     /// The major and the minor.

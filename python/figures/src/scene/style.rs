@@ -11,6 +11,8 @@ pub struct Stroke {
     pub width: f64,
     /// Lengths that are on and off in turn, in widths of the line.
     pub dashes: Vec<f64>,
+    /// How far into those the line starts.
+    pub phase: f64,
     pub cap: Cap,
     /// Corners are mitred, not rounded.
     pub sharp: bool,

@@ -1,0 +1,7 @@
+"""The names of `IPython.display`."""
+
+from functools import partial
+
+from .. import display as _display
+
+__getattr__ = partial(getattr, _display)
