@@ -11,6 +11,15 @@ use std::path::{Path, PathBuf};
 
 const LIBRARY: &str = "gradbook-web-library";
 
+/// Every page downloads the code of figures, and spends little time in it.
+const BUILT_SMALL: [&str; 5] = [
+    "profile.release.package.color.opt-level='z'",
+    "profile.release.package.gradbook-figures.opt-level='s'",
+    "profile.release.package.pdf-writer.opt-level='z'",
+    "profile.release.package.tiny-skia.opt-level='s'",
+    "profile.release.package.tiny-skia-path.opt-level='s'",
+];
+
 /// The builds of the web kernel. They differ by one cargo feature, so they share one RustPython.
 #[derive(Clone, Copy)]
 pub enum Variant {
@@ -33,6 +42,7 @@ impl Variant {
         let mut arguments = vec!["--release", "--locked", "--target", WASM, "--package", "gradbook-web-kernel"];
         // In the same command, the library's build script shares its dependencies with the kernel's macros.
         arguments.extend(["--package", LIBRARY, "--features", "gradbook-web-library/pack"]);
+        arguments.extend(BUILT_SMALL.into_iter().flat_map(|setting| ["--config", setting]));
         if let Self::Jspi = self {
             arguments.extend(["--features", "gradbook-web-kernel/jspi"]);
         }
