@@ -217,6 +217,7 @@ class Errors(FigureCase):
             (NotImplementedError, lambda: plt.axis("off", emit=False)),
             (NotImplementedError, lambda: plt.xlim(0, 1, auto=True)),
             (ValueError, lambda: plt.xscale("asinh")),
+            (ValueError, lambda: plt.scatter([1], [1], linestyle="--")),
             (ValueError, lambda: plt.imshow([[1]], cmap="flag")),
             (ValueError, lambda: plt.subplot(projection="mollweide")),
             (ValueError, lambda: backend_inline.set_matplotlib_formats("pdf")),

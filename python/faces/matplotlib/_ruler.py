@@ -20,6 +20,8 @@ class Ruler:
     def __init__(self, name: str) -> None:
         self.name = name
         self.members: list[Any] = []
+        # The limits, while a figure is being drawn. Every member asks for them.
+        self.drawn: Limits | None = None
         self.clear()
 
     def clear(self) -> None:
@@ -107,7 +109,7 @@ class Ruler:
 
     def limits(self) -> Limits:
         """Those that are fixed, or else those that fit the data as it is now."""
-        given = self.fixed or self.held
+        given = self.drawn or self.fixed or self.held
         if given is None:
             return self._fitted()
         if self.scale == "log" and min(given) <= 0:

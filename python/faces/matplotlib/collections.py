@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate
 from typing import Any
 
-from _gradbook_unsupported import missing_from
+from _gradbook_unsupported import choice, missing_from
 
 from ._data import Scene, floats, is_single, np, pack, vector
 from ._paint import CLEAR, as_bytes, faded, opacity, to_rgba, to_rgba_array
@@ -123,7 +123,12 @@ class Collection(
         return [{"line": paint["edge"]} if self._is_stroked else {"swatch": paint}]
 
 
-class PathCollection(Collection, sizes=vector):
+class PathCollection(
+    Collection,
+    sizes=vector,
+    hatch=lambda pattern: choice("a marker's hatch", pattern, (None, "")),
+    linestyle=lambda style: choice("a marker's linestyle", _only_style(style), ("-", "None")),
+):
     """What `scatter` draws."""
 
     # In three dimensions, farther points are fainter.

@@ -227,10 +227,18 @@ class Figure(Subplots):
         for axes in drawn:
             if axes._refresh:
                 axes._refresh()
-        measured: list[Any] = [None] * len(drawn)
-        if any(axis._needs_measuring() for axes in drawn for axis in axes._axis):
-            measured = [axis for _, axis in _gradbook_figures.measure(self._described(drawn, measured, False))]
-        return self._described(drawn, measured, filled)
+        every_axis = [axis for axes in drawn for axis in axes._axis]
+        rulers, measured = {axis._ruler for axis in every_axis}, [None] * len(drawn)
+        try:
+            for ruler in rulers:
+                ruler.drawn = ruler.limits()
+            if any(axis._needs_measuring() for axis in every_axis):
+                placed = _gradbook_figures.measure(self._described(drawn, measured, False))
+                return self._described(drawn, [found for _, found in placed], filled)
+            return self._described(drawn, measured, filled)
+        finally:
+            for ruler in rulers:
+                ruler.drawn = None
 
     def _described(self, drawn: list[Axes], measured: list[Any], filled: bool) -> Scene:
         numbers = {axes: number for number, axes in enumerate(drawn)}

@@ -42,6 +42,9 @@ class AxesImage(
     def __repr__(self) -> str:
         return "<matplotlib.image.AxesImage of {} x {} pixels>".format(*self.get_size())
 
+    def set_transform(self, transform: Any) -> None:
+        choice("an image's coordinates", getattr(transform, "space", transform), (("data", "data"),))
+
     def get_size(self) -> tuple[int, int]:
         return self._array.shape[:2]
 

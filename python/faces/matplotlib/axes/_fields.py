@@ -123,6 +123,7 @@ class Fields(Scales):
             mesh._scale(values, vmin, vmax)
             mesh.set_zorder(given.get("zorder", 1))
             return self._colored(mesh)
+        choice("shading of a slanted or outlined mesh", shading, (None, "auto", "flat", "nearest"))
         cells = PolyCollection(cmap=cmap, norm=norm, **given)
         cells._set_even(4, *map(cell_corners, (x, y) if x.ndim == 2 else np.meshgrid(x, y)))
         cells._crisp, cells._is_keyed, cells._walls = True, False, (finite_range(x) or (), finite_range(y) or (), ())
