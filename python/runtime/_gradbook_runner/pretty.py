@@ -10,7 +10,7 @@ WIDTH = 79
 MOST_ITEMS = 1000
 # Deeper values are left to `repr`.
 MOST_DEPTH = 20
-BRACKETS: dict[type, str] = {tuple: "()", list: "[]", dict: "{}"}
+BRACKETS: dict[type, tuple[str, str]] = {tuple: ("(", ")"), list: ("[", "]"), dict: ("{", "}")}
 
 
 def pretty(value: Any) -> str:
