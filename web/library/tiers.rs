@@ -38,7 +38,8 @@ const LATER_FACES: &str = "
     mxnet.callback mxnet.contrib mxnet.executor mxnet.gluon
     mxnet.image mxnet.initializer mxnet.io mxnet.kvstore mxnet.lr_scheduler mxnet.metric mxnet.model mxnet.module
     mxnet.ndarray.sparse mxnet.onnx mxnet.optimizer mxnet.profiler mxnet.recordio mxnet.rnn mxnet.symbol
-    mxnet.test_utils mxnet.visualization";
+    mxnet.test_utils mxnet.visualization mxnet.monitor mxnet._operators.graph_classic mxnet._operators.graph_numpy
+    mxnet._operators.layers_shapes _gradbook_check gradbook._timeline gradbook.safetensors";
 
 /// Downloads, pip, shell commands and pools.
 const SYSTEM_FACES: &str = "_gradbook_http _gradbook_pip _gradbook_pools _gradbook_shell pip requests";
@@ -50,7 +51,7 @@ pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
 }
 
 /// Faces that share no bundle with the rest, so that a page that never imports one downloads none of it.
-const SEPARATE_FACES: [&str; 2] = ["paddle", "pandas"];
+const SEPARATE_FACES: [&str; 3] = ["numpy", "paddle", "pandas"];
 
 fn separate_face(path: &str) -> Option<&'static str> {
     SEPARATE_FACES.into_iter().find(|face| includes(face, &path.replace('/', ".")))

@@ -11,11 +11,15 @@ use std::path::{Path, PathBuf};
 
 const LIBRARY: &str = "gradbook-web-library";
 
-/// Every page downloads the code of figures, and spends little time in it.
-const BUILT_SMALL: [&str; 5] = [
+/// Every page downloads this code, and spends little time in it.
+const BUILT_SMALL: [&str; 9] = [
     "profile.release.package.color.opt-level='z'",
+    "profile.release.package.csv.opt-level='s'",
     "profile.release.package.gradbook-figures.opt-level='s'",
+    "profile.release.package.gradbook-onnx.opt-level='z'",
+    "profile.release.package.jpeg-encoder.opt-level='s'",
     "profile.release.package.pdf-writer.opt-level='z'",
+    "profile.release.package.rustpython-stdlib.opt-level='s'",
     "profile.release.package.tiny-skia.opt-level='s'",
     "profile.release.package.tiny-skia-path.opt-level='s'",
 ];
