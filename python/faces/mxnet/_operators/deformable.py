@@ -36,7 +36,9 @@ def _convolved(
     taps = kernel[0] * kernel[1]
     if offset.shape != (needed := (batch, groups[1] * taps * 2, *steps)):
         raise BadValue(f"{_NAME}: the offsets need shape {needed}, not {offset.shape}")
-    moves, grid, scale = offset._reshape((batch * groups[1], *kernel, 2, *steps)), [], 1
+    moves = offset._reshape((batch * groups[1], *kernel, 2, *steps))
+    grid: list[Any] = []
+    scale: Any = 1
     for axis, (side, size, step, gap, pad) in enumerate(zip(sides, *settings, strict=True)):
         within = (counting(data, size) * gap)._reshape((-1, *[1] * (3 - axis)))
         corners = (counting(data, steps[axis]) * step - pad)._reshape((-1, *[1] * (1 - axis)))

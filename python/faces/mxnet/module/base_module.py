@@ -170,7 +170,7 @@ class BaseModule:
         monitor: Any,
         sparse_row_id_fn: Any = None,
     ) -> None:
-        batch_end_callback, epoch_end_callback, *of_evaluation = callbacks
+        batch_end_callback, epoch_end_callback, each_scored, all_scored = callbacks
         eval_metric = metric.create(metrics[0])
         if monitor is not None:
             self.install_monitor(monitor)
@@ -196,7 +196,9 @@ class BaseModule:
             self.set_params(*params)
             _call_each(epoch_end_callback, epoch, self.symbol, *params)
             if eval_data is not None:
-                for name, value in self.score(eval_data, metrics[1] or eval_metric, None, *of_evaluation, epoch=epoch):
+                for name, value in self.score(
+                    eval_data, metrics[1] or eval_metric, None, each_scored, all_scored, epoch=epoch
+                ):
                     self.logger.info("Epoch[%d] Validation-%s=%f", epoch, name, value)
             train_data.reset()
 

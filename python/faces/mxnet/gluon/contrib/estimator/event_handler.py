@@ -19,8 +19,9 @@ __all__ = [
 
 
 def listed_metrics(given: Any) -> list[Any]:
-    if isinstance(given, (list, tuple, metric.CompositeEvalMetric)):
-        return [each for part in getattr(given, "metrics", given) for each in listed_metrics(part)]
+    given = given.metrics if isinstance(given, metric.CompositeEvalMetric) else given
+    if isinstance(given, (list, tuple)):
+        return [each for part in given for each in listed_metrics(part)]
     if given is not None and not isinstance(given, metric.EvalMetric):
         raise ValueError(f"expected metrics, not {type(given).__name__}")
     return [] if given is None else [given]
