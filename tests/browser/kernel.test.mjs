@@ -90,8 +90,10 @@ for (const build of ["jspi", "plain"]) {
       const { requested } = site.server;
       requested.length = 0;
       const fresh = await start({ plain });
-      const hasArrived = () =>
-        requested.some((file) => file.endsWith(".bin") && readFileSync(file).includes("dynamic_lstm"));
+      /** @type {{file: string, entries: [string, number][]}[]} */
+      const index = JSON.parse(readFileSync(path.join(DIST, "kernel/library/index.json"), "utf8"));
+      const holders = index.filter(({ entries }) => entries.some(([entry]) => entry.includes("/paddle/")));
+      const hasArrived = () => holders.some(({ file }) => requested.some((sent) => sent.endsWith(file)));
       await fresh.value("import inspect\nfrom mxnet import gluon\nlen(inspect.getsource(gluon.Trainer))");
       assert.equal(hasArrived(), false);
       assert.equal(await fresh.value("import paddle.fluid as fluid\nfluid.in_dygraph_mode()"), "False");

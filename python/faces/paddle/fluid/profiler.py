@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -32,11 +33,19 @@ def reset_profiler() -> None:
     _timeline.events.clear()
 
 
+def _show(table: str) -> None:
+    """Programs silence Paddle's table by redirecting descriptor 1, which `print` does not pass through in a browser."""
+    if "_gradbook_sandbox" in sys.modules and sys.stdout is sys.__stdout__:
+        os.write(1, f"{table}\n".encode())
+    else:
+        print(table, flush=True)
+
+
 def stop_profiler(sorted_key: str | None = None, profile_path: Any = "/tmp/profile") -> None:
     order = _ORDERS[choice("sorted_key", sorted_key, _ORDERS)]
     if _timeline.is_listening:
         _timeline.listen(False)
-        print(_timeline.table(order), flush=True)
+        _show(_timeline.table(order))
         trace = json.dumps({"traceEvents": _timeline.trace()})
         _timeline.events.clear()
         os.makedirs(os.path.dirname(profile_path) or ".", exist_ok=True)
