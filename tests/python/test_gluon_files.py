@@ -1,7 +1,9 @@
 """Saving and resuming, and what damaged or unfitting files do."""
 
+import collections
 import os
 import pathlib
+import statistics
 import struct
 import tempfile
 import unittest
@@ -159,6 +161,26 @@ class Tables(InFolder):
                 records.write(b"0123456789")
             with recordio.MXRecordIO(self.truncated(self.folder / "r.rec", length), "r") as records:
                 self.assertRaisesRegex(mx.MXNetError, "r.rec: ", records.read)
+
+
+class Wavy(mx.optimizer.SGD):
+    def __init__(self, curve, **options):
+        super().__init__(**options)
+        self.curve, self.recent = curve, collections.deque([1.5], maxlen=3)
+
+
+class OwnOptimizers(unittest.TestCase):
+    def restored(self, curve):
+        updater = mx.optimizer.Updater(mx.optimizer.SGD())
+        updater.set_states(mx.optimizer.Updater(Wavy(curve)).get_states(dump_optimizer=True))
+        return updater.optimizer
+
+    def test_containers_load_and_a_function_needs_trust(self):
+        self.assertEqual(self.restored(None).recent, collections.deque([1.5]))
+        self.assertRaisesRegex(ValueError, "statistics.mean.*GRADBOOK_TRUST_STATES", self.restored, statistics.mean)
+        self.addCleanup(os.environ.pop, "GRADBOOK_TRUST_STATES")
+        os.environ["GRADBOOK_TRUST_STATES"] = "1"
+        self.assertIs(self.restored(statistics.mean).curve, statistics.mean)
 
 
 if __name__ == "__main__":

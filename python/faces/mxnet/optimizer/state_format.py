@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import io
+import os
 import pickle
 import struct
 import sys
-from collections import OrderedDict, defaultdict
+from collections import Counter, OrderedDict, defaultdict, deque
 from functools import partial
 
 import _gradbook
@@ -90,7 +91,8 @@ _KNOWN: dict[tuple[str, str], Any] = {
     **{kind.path: kind for kind in _STAND_INS},
     **{(module, "bytearray"): _byte_array for module in ("builtins", "__builtin__")},
     **{(module, "scalar"): _numpy_scalar for module in ("numpy.core.multiarray", "numpy._core.multiarray")},
-    **{(kind.__module__, kind.__name__): kind for kind in (OrderedDict, defaultdict, partial, dict, list, set)},
+    **{(kind.__module__, kind.__name__): kind for kind in (Counter, OrderedDict, defaultdict, deque, partial)},
+    **{("builtins", kind.__name__): kind for kind in (complex, dict, float, frozenset, int, list, set, slice)},
     ("mxnet.ndarray.sparse", "RowSparseNDArray"): _StoredNd,
     ("numpy", "dtype"): _StoredDtype,
     ("_codecs", "encode"): str.encode,
@@ -119,7 +121,11 @@ class _Reader(pickle._Unpickler):
         found = getattr(home, name, None)
         if isinstance(found, type) and issubclass(found, (optimizer.Optimizer, lr_scheduler.LRScheduler, numpy.number)):
             return found
-        raise ValueError(f"they name {module}.{name}, which could run code")
+        if os.environ.get("GRADBOOK_TRUST_STATES") == "1":
+            return super().find_class(module, name)
+        raise ValueError(
+            f"they name {module}.{name}, which could run code; if you trust them, set GRADBOOK_TRUST_STATES=1"
+        )
 
     def _load_byte_array(self) -> None:
         """Unlike pickle's own, it sets aside no more than the file holds."""
