@@ -41,6 +41,10 @@ const LATER_FACES: &str = "
     mxnet.test_utils mxnet.visualization mxnet.monitor mxnet._operators.graph_classic mxnet._operators.graph_numpy
     mxnet._operators.layers_shapes _gradbook_check gradbook._timeline gradbook.safetensors";
 
+/// Small parts of the array faces that a first cell does not import.
+const ARRAY_EXTRAS: &str = "
+    _arrays.linalg _arrays.objects mxnet._operators.layers_image mxnet.ndarray.contrib mxnet.operator mxnet.runtime";
+
 /// Downloads, pip, shell commands and pools.
 const SYSTEM_FACES: &str = "_gradbook_http _gradbook_pip _gradbook_pools _gradbook_shell pip requests";
 
@@ -66,11 +70,8 @@ pub fn bundle_of_face(path: &str) -> &'static str {
         return face;
     }
     let module = path.replace('/', ".");
-    match (includes(SYSTEM_FACES, &module), includes(LATER_FACES, &module)) {
-        (true, _) => "system",
-        (false, true) => "faces",
-        (false, false) => STARTUP,
-    }
+    let tiers = [(SYSTEM_FACES, "system"), (LATER_FACES, "faces"), (ARRAY_EXTRAS, "extras")];
+    tiers.into_iter().find(|(names, _)| includes(names, &module)).map_or(STARTUP, |(_, bundle)| bundle)
 }
 
 fn includes(names: &str, module: &str) -> bool {

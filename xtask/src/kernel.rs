@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 const LIBRARY: &str = "gradbook-web-library";
 
 /// Every page downloads this code, and spends little time in it.
-const BUILT_SMALL: [&str; 9] = [
+const BUILT_SMALL: [&str; 10] = [
     "profile.release.package.color.opt-level='z'",
     "profile.release.package.csv.opt-level='s'",
     "profile.release.package.gradbook-figures.opt-level='s'",
     "profile.release.package.gradbook-onnx.opt-level='z'",
+    "profile.release.package.gradbook-python.opt-level='s'",
     "profile.release.package.jpeg-encoder.opt-level='s'",
     "profile.release.package.pdf-writer.opt-level='z'",
     "profile.release.package.rustpython-stdlib.opt-level='s'",
