@@ -16,9 +16,10 @@ pub const FROZEN: [&str; 8] = [
 ];
 
 /// What a first cell with `from mxnet import np` imports. A browser test checks that nothing is missing.
-const AT_START: &str = "
-    _collections_abc _py_warnings _sitebuiltins abc collections contextlib enum functools genericpath io keyword
-    linecache numbers operator os posixpath reprlib stat types warnings";
+const AT_START: &str = "_collections_abc _sitebuiltins abc genericpath io linecache numbers os posixpath stat";
+
+/// What a second cell is likely to import. These come with [`ARRAY_EXTRAS`].
+const SOON: &str = "_py_warnings collections contextlib enum functools keyword operator reprlib types warnings";
 
 /// What tracebacks and most notebooks import.
 const COMMON: &str = "
@@ -50,7 +51,7 @@ const SYSTEM_FACES: &str = "_gradbook_http _gradbook_pip _gradbook_pools _gradbo
 
 /// None for a standard module that is not shipped.
 pub fn bundle_of_standard(module: &str) -> Option<&'static str> {
-    let tiers = [(AT_START, Some(STARTUP)), (COMMON, Some("common")), (LEFT_OUT, None)];
+    let tiers = [(AT_START, Some(STARTUP)), (SOON, Some("extras")), (COMMON, Some("common")), (LEFT_OUT, None)];
     tiers.into_iter().find(|(names, _)| includes(names, module)).map_or(Some("rare"), |(_, bundle)| bundle)
 }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import reduce
+from _functools import reduce
 
 import _gradbook
 from _arrays import arithmetic

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import reduce
+from _functools import reduce
 
 from _arrays.creation import Creator
 from _arrays.engine import NP, Any, filled, ops
