@@ -134,10 +134,10 @@ class Completeness(KernelTest):
     def test_statuses(self) -> None:
         samples = {
             "complete": ["", "x = 1", "f(1,\n  2)", "if x:\n    y\n", "if x:\n    y\n    ", "if x: y", "1 # a:", "x?",
-                         "'''\n  a'''", "%time f()", "%%time\nx\n", "x = '#:'", "x = 1 + \\\n  2"],
+                         "'''\n  a'''", "%time f()", "%%time\nx\n", "x = '#:'", "x = 1 + \\\n  2", "!ls"],
             "incomplete": ["f(1,", "if x:", "if x:  # why", "if x:\n    y", "'''a", "x = \\", "@cached", "%%time\nx",
                            "if x:\n    f(1,\n2)", "x = ['(',\n\n"],
-            "invalid": ["x = = 1", "'a", "f(1))", "if x:\n", "!ls"],
+            "invalid": ["x = = 1", "'a", "f(1))", "if x:\n"],
         }  # fmt: skip
         for status, codes in samples.items():
             for code in codes:
