@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from _functools import reduce
 
 import _gradbook
 from _arrays import arithmetic
@@ -78,6 +77,8 @@ def add_n(*args: Any, num_args: int | None = None) -> Any:
     args = args[:num_args]
     if len({each.shape for each in args}) != 1:
         raise BadValue(f"add_n: needs arrays of one shape, not {[each.shape for each in args]}")
+    from functools import reduce
+
     return reduce(ops.add, args)
 
 
@@ -116,6 +117,8 @@ def all_finite(data: Any) -> Any:
 
 @operator("multi_all_finite")
 def multi_all_finite(*data: Any, num_arrays: int | None = None) -> Any:
+    from functools import reduce
+
     return ops.cast(reduce(ops.logical_and, (ops.isfinite(each).all() for each in data[:num_arrays])), "float32")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from _functools import reduce
 
 from _arrays.creation import Creator
 from _arrays.engine import NP, Any, filled, ops
@@ -48,6 +47,8 @@ def batch_dot(
 
 @operator("khatri_rao")
 def khatri_rao(*args: Any) -> Any:
+    from functools import reduce
+
     return reduce(lambda a, b: (a[:, None] * b)._reshape((-1, b.shape[1])), args)
 
 
